@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(bbppi VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Certified hex digits of pi at any position, on GPUs and clusters")
+
+option(BBPPI_CUDA "Build the GPU back end if a CUDA compiler is found" ON)
+option(BBPPI_TESTS "Build the tests" OFF)
+option(BBPPI_BENCHMARKS "Build the benchmarks" OFF)
+option(BBPPI_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/Cuda.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/CompileOptions.cmake)
+
+add_subdirectory(bbp)
+add_subdirectory(mpi)
+add_subdirectory(app)
+if(BBPPI_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(BBPPI_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,18 @@
+// Exact integer square roots, on the host.
+#pragma once
+
+#include <cmath>
+
+#include "bbp/arith/portable.h"
+
+namespace bbp {
+
+// The largest r with r * r <= x, for x < 2^63.
+inline u64 floorSqrt(u64 x) {
+  auto root = static_cast<u64>(std::sqrt(static_cast<double>(x)));
+  while (root * root > x) --root;
+  while ((root + 1) * (root + 1) <= x) ++root;
+  return root;
+}
+
+}  // namespace bbp

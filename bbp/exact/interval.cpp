@@ -1,0 +1,96 @@
+#include "bbp/exact/interval.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <stdexcept>
+
+#include "bbp/arith/portable.h"
+#include "bbp/exact/big.h"
+#include "bbp/series/job.h"
+
+namespace bbp {
+namespace {
+
+constexpr u64 kLimbMask = (u64{1} << kLimbBits) - 1;
+constexpr std::size_t kLimbDigits = kLimbBits / 4;
+
+Big joined(const std::vector<u64>& limbs) {
+  Big value = 0;
+  for (const u64 limb : limbs) value = (value << kLimbBits) + limb;
+  return value;
+}
+
+}  // namespace
+
+Interval::Interval(int width) : limbs_(static_cast<std::size_t>(width / kLimbBits)) {}
+
+std::optional<Interval> Interval::fromHex(std::string_view hex, u64 error) {
+  if (hex.empty() || hex.size() % kLimbDigits != 0) return std::nullopt;
+  Interval result;
+  result.error_ = error;
+  for (; !hex.empty(); hex.remove_prefix(kLimbDigits)) {
+    u64 limb = 0;
+    const char* end = hex.data() + kLimbDigits;
+    if (std::from_chars(hex.data(), end, limb, 16).ptr != end) return std::nullopt;
+    result.limbs_.push_back(limb);
+  }
+  return result;
+}
+
+Interval Interval::fromDigits(std::span<const i64> digits, int digitBits, u64 error) {
+  Big value = 0;
+  for (const i64 digit : digits) value = value * twoToThe(digitBits) + digit;
+  Interval result(static_cast<int>(digits.size()) * digitBits);
+  result.error_ = error;
+  value = lowBits(value, result.width());
+  for (auto limb = result.limbs_.rbegin(); limb != result.limbs_.rend(); ++limb) {
+    *limb = static_cast<u64>(value & kLimbMask);
+    value >>= kLimbBits;
+  }
+  return result;
+}
+
+int Interval::width() const { return static_cast<int>(limbs_.size()) * kLimbBits; }
+
+std::string Interval::hex() const {
+  std::string text;
+  for (const u64 limb : limbs_) text += fmt::format("{:0{}X}", limb, kLimbDigits);
+  return text;
+}
+
+Interval& Interval::operator+=(const Interval& other) {
+  if (other.limbs_.size() != limbs_.size()) {
+    throw std::invalid_argument("cannot add sums of different widths");
+  }
+  if (error_ + other.error_ < error_) throw std::overflow_error("the error bound passes 2^64");
+  error_ += other.error_;
+  u64 carry = 0;
+  for (std::size_t i = limbs_.size(); i-- > 0;) {
+    const u64 sum = limbs_[i] + other.limbs_[i] + carry;
+    limbs_[i] = sum & kLimbMask;
+    carry = sum >> kLimbBits;
+  }
+  return *this;
+}
+
+std::optional<std::string> Interval::certifiedDigits(int count) const {
+  const int spareBits = width() - 4 * count;
+  if (spareBits < 0) return std::nullopt;
+  const Big spare = lowBits(joined(limbs_), spareBits);
+  if (spare < error_ || spare + error_ >= twoToThe(spareBits)) return std::nullopt;
+  return hex().substr(0, static_cast<std::size_t>(count));
+}
+
+bool Interval::agreesWith(const Interval& other, int digitsAhead) const {
+  const int bits = std::max(width(), other.width());
+  const int ownScale = bits - width() + 4 * digitsAhead;
+  const int otherScale = bits - other.width();
+  const Big gap =
+      lowBits((joined(limbs_) << ownScale) - (joined(other.limbs_) << otherScale), bits);
+  const Big allowed = (Big{error_} << ownScale) + (Big{other.error_} << otherScale);
+  return gap <= allowed || twoToThe(bits) - gap <= allowed;
+}
+
+}  // namespace bbp

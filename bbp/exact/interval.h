@@ -1,0 +1,64 @@
+// A fraction modulo 1 with a bound on its error: what every partial sum is.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bbp {
+
+// The true value lies within error() units of the last place of the fraction, modulo 1.
+class Interval {
+ public:
+  Interval() = default;
+
+  // Exactly zero. `width` is in bits, a multiple of kLimbBits.
+  explicit Interval(int width);
+
+  // Nothing unless `hex` is a whole number of limbs of hex digits, in either case.
+  static std::optional<Interval> fromHex(std::string_view hex, std::uint64_t error);
+
+  // The sum of digits[i] * 2^(-digitBits * (i + 1)), where a digit has any size and sign.
+  static Interval fromDigits(std::span<const std::int64_t> digits, int digitBits,
+                             std::uint64_t error);
+
+  [[nodiscard]] int width() const;
+  [[nodiscard]] std::uint64_t error() const { return error_; }
+
+  // width() / 4 upper-case digits.
+  [[nodiscard]] std::string hex() const;
+
+  // Bounds add. Throws if the widths differ or the bound overflows.
+  Interval& operator+=(const Interval& other);
+
+  // The leading `count` digits, if both ends of the interval agree on them.
+  [[nodiscard]] std::optional<std::string> certifiedDigits(int count) const;
+
+  // Whether some value lies in both this interval, once multiplied by 16^digitsAhead, and `other`.
+  // The widths may differ. With digitsAhead > 0 it compares a run with one that many digits later.
+  [[nodiscard]] bool agreesWith(const Interval& other, int digitsAhead = 0) const;
+
+  bool operator==(const Interval&) const = default;
+
+ private:
+  std::vector<std::uint64_t> limbs_;  // most significant first
+  std::uint64_t error_ = 0;
+};
+
+// What a range contributes to a sum.
+struct Share {
+  Interval sum;
+  std::uint64_t count = 0;  // its primes up to X (by term: its terms); the same on every device
+
+  Share& operator+=(const Share& other) {
+    sum += other.sum;
+    count += other.count;
+    return *this;
+  }
+  bool operator==(const Share&) const = default;
+};
+
+}  // namespace bbp

@@ -1,0 +1,77 @@
+// What is to be summed, in the words that every layer shares.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace bbp {
+
+inline constexpr std::uint64_t kMaxPosition = 1'000'000'000'000'000'000;
+inline constexpr int kMaxCount = 1000;
+
+// Sums are fixed-point fractions of whole limbs. A limb fits the quotient of one step in doubles.
+inline constexpr int kLimbBits = 48;
+inline constexpr int kMinWidth = 2 * kLimbBits;
+inline constexpr int kMaxWidth = 128 * kLimbBits;
+
+// Bits between the last digit and the error bound: one run in 2^24 has to be repeated wider.
+inline constexpr int kGuardBits = 24;
+
+enum class Method : std::uint8_t { kPrime, kTerm };
+enum class Formula : std::uint8_t { kHutton, kBellard };
+enum class Arithmetic : std::uint8_t { kAuto, kFp64, kMontgomery };
+
+// The primes (by term: the denominators) with low <= x < high.
+struct Range {
+  std::uint64_t low = 0;
+  std::uint64_t high = 0;
+
+  [[nodiscard]] bool empty() const { return high <= low; }
+  [[nodiscard]] std::uint64_t size() const { return empty() ? 0 : high - low; }
+  [[nodiscard]] bool contains(std::uint64_t x) const { return low <= x && x < high; }
+  bool operator==(const Range&) const = default;
+};
+
+// Empty, with high == low, if the two do not meet.
+Range intersection(Range a, Range b);
+
+// One sum. Its value does not depend on `arithmetic`, beyond the error bound.
+struct Job {
+  std::uint64_t position = 1;  // 1 is the 2 of 3.243F...
+  Method method = Method::kPrime;
+  Formula formula = Formula::kHutton;
+  Arithmetic arithmetic = Arithmetic::kAuto;
+  int width = 4 * kLimbBits;  // bits after the point, a multiple of kLimbBits
+
+  // The digits are the leading ones of frac(2^shift * pi).
+  [[nodiscard]] std::uint64_t shift() const { return 4 * (position - 1); }
+  bool operator==(const Job&) const = default;
+};
+
+// The range whose share is the whole sum. By term it includes the tail, so it grows with the width.
+Range wholeRange(const Job& job);
+
+// The least width that leaves `guardBits` between `count` digits and the expected error bound.
+// It ignores job.width.
+int widthFor(const Job& job, int count, int guardBits = kGuardBits);
+
+// Whether every modulus that `range` needs is small enough for doubles.
+bool fp64IsExact(const Job& job, Range range);
+
+// Throws std::invalid_argument, naming the limit, if the position or the width is out of bounds or
+// the job asks for doubles where they are not exact.
+void checkJob(const Job& job, Range range);
+
+Formula fasterFormula(Method method);
+Formula otherFormula(Formula formula);
+
+// The spellings of the command line and of stored files.
+std::string_view name(Method method);
+std::string_view name(Formula formula);
+std::string_view name(Arithmetic arithmetic);
+std::optional<Method> methodNamed(std::string_view text);
+std::optional<Formula> formulaNamed(std::string_view text);
+std::optional<Arithmetic> arithmeticNamed(std::string_view text);
+
+}  // namespace bbp

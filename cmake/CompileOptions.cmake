@@ -1,0 +1,16 @@
+# Every target of the project links bbppi_options privately.
+add_library(bbppi_options INTERFACE)
+target_include_directories(bbppi_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_definitions(bbppi_options INTERFACE BBPPI_HAVE_CUDA=$<BOOL:${BBPPI_HAVE_CUDA}>)
+
+# Modular products in doubles are exact only if the compiler fuses nothing on its own.
+set(cxx_options -ffp-contract=off -Wall -Wextra -Wconversion)
+# CMake before 3.25.2 knows no C++20 for CUDA.
+set(cuda_options -std=c++20 --fmad=false --expt-relaxed-constexpr
+                 -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wconversion)
+if(BBPPI_WERROR)
+  list(APPEND cxx_options -Werror)
+  list(APPEND cuda_options --Werror=all-warnings -Xcompiler=-Werror)
+endif()
+target_compile_options(bbppi_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
+                                               "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
