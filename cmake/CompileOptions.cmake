@@ -5,8 +5,7 @@ target_compile_definitions(bbppi_options INTERFACE BBPPI_HAVE_CUDA=$<BOOL:${BBPP
 
 # Modular products in doubles are exact only if the compiler fuses nothing on its own.
 set(cxx_options -ffp-contract=off -Wall -Wextra -Wconversion)
-# CMake before 3.25.2 knows no C++20 for CUDA.
-set(cuda_options -std=c++20 --fmad=false --expt-relaxed-constexpr
+set(cuda_options --fmad=false --expt-relaxed-constexpr
                  -Xcompiler=-ffp-contract=off,-Wall,-Wextra,-Wconversion)
 if(BBPPI_WERROR)
   list(APPEND cxx_options -Werror)

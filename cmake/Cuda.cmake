@@ -1,20 +1,99 @@
-# Sets BBPPI_HAVE_CUDA and, if it is true, enables the language.
-set(BBPPI_HAVE_CUDA OFF)
-if(BBPPI_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
+# Sets BBPPI_HAVE_CUDA and, if it is true, enables the language. A missing or unusable toolkit is
+# no error: the program is then built for the CPU alone, and the reason is printed.
+
+# The user's choice, else the first on PATH, else the one where NVIDIA's packages put it.
+function(bbppi_find_nvcc result)
+  set(names nvcc)
   if(CMAKE_CUDA_COMPILER)
-    set(BBPPI_HAVE_CUDA ON)
+    set(names ${CMAKE_CUDA_COMPILER})
+  elseif(DEFINED ENV{CUDACXX})
+    set(names $ENV{CUDACXX})
+  endif()
+  find_program(found NAMES ${names} HINTS ${CUDAToolkit_ROOT} ENV CUDAToolkit_ROOT
+               PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin NO_CACHE)
+  set(${result} ${found} PARENT_SCOPE)
+endfunction()
+
+# Why `nvcc` cannot build the project, or nothing. Each toolkit refuses host compilers that are
+# newer than itself, and only a trial tells.
+function(bbppi_nvcc_problem nvcc result)
+  execute_process(COMMAND ${nvcc} --version OUTPUT_VARIABLE banner ERROR_QUIET)
+  if(NOT banner MATCHES "release ([0-9]+\\.[0-9]+)")
+    set(${result} "${nvcc} does not tell its version" PARENT_SCOPE)
+    return()
+  elseif(CMAKE_MATCH_1 VERSION_LESS 12.0)
+    set(${result} "${nvcc} is CUDA ${CMAKE_MATCH_1}, and 12.0 or later is needed" PARENT_SCOPE)
+    return()
+  endif()
+
+  set(host "")
+  if(CMAKE_CUDA_HOST_COMPILER)
+    set(host -ccbin ${CMAKE_CUDA_HOST_COMPILER})
+  elseif(DEFINED ENV{CUDAHOSTCXX})
+    set(host -ccbin $ENV{CUDAHOSTCXX})
+  endif()
+  set(trial ${PROJECT_BINARY_DIR}/CMakeFiles/nvcc_trial)
+  file(WRITE ${trial}.cu "__global__ void trial() {}\n")
+  execute_process(COMMAND ${nvcc} ${host} -std=c++20 -c ${trial}.cu -o ${trial}.o
+                  RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
+  if(failed)
+    set(${result} "${nvcc} cannot compile C++20 here (try another CUDAHOSTCXX):\n${log}"
+        PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Machine code runs on the later minor versions of its major, so the first of each major covers
+# every GPU that `nvcc` knows. The last also gets PTX, which the driver compiles for newer ones.
+function(bbppi_default_architectures nvcc result)
+  execute_process(COMMAND ${nvcc} --list-gpu-arch OUTPUT_VARIABLE listing
+                  COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "[0-9]+" known "${listing}")
+  list(SORT known COMPARE NATURAL)
+  set(chosen "")
+  set(last_major 0)
+  foreach(architecture IN LISTS known)
+    math(EXPR major "${architecture} / 10")
+    if(architecture GREATER_EQUAL 75 AND major GREATER last_major)
+      list(APPEND chosen ${architecture})
+      set(last_major ${major})
+    endif()
+  endforeach()
+  list(POP_BACK chosen newest)
+  list(TRANSFORM chosen APPEND -real)
+  set(${result} ${chosen} ${newest} PARENT_SCOPE)
+endfunction()
+
+set(cuda_problem "")
+if(NOT BBPPI_CUDA)
+  set(cuda_problem "BBPPI_CUDA is off")
+else()
+  bbppi_find_nvcc(nvcc)
+  if(nvcc)
+    bbppi_nvcc_problem(${nvcc} cuda_problem)
+  else()
+    set(cuda_problem "no CUDA compiler (nvcc) was found")
   endif()
 endif()
-if(NOT BBPPI_HAVE_CUDA)
-  message(STATUS "bbppi: building a CPU-only program (no CUDA compiler, or BBPPI_CUDA is off)")
+if(cuda_problem)
+  set(BBPPI_HAVE_CUDA OFF)
+  message(STATUS "bbppi: building a CPU-only program, because ${cuda_problem}")
   return()
 endif()
 
-if(NOT CMAKE_CUDA_ARCHITECTURES)
-  set(CMAKE_CUDA_ARCHITECTURES 90-real)
+set(BBPPI_HAVE_CUDA ON)
+set(CMAKE_CUDA_COMPILER ${nvcc} CACHE FILEPATH "CUDA compiler")
+if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  bbppi_default_architectures(${nvcc} CMAKE_CUDA_ARCHITECTURES)
 endif()
+# The static runtime loads the driver only when asked to, so the program starts without one.
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 enable_language(CUDA)
 find_package(CUDAToolkit 12.0 REQUIRED)
-set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+if(CMAKE_VERSION VERSION_LESS 3.25.2)  # which first knew that nvcc has C++20
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+message(STATUS "bbppi: building with CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
