@@ -1,0 +1,94 @@
+"""Rewrite a build's compile commands for clang-tidy, which does not understand nvcc's options.
+
+Usage: tidy_database.py BUILD FILE...
+
+Writes BUILD/tidy/compile_commands.json, and prints those of the files that it can check.
+"""
+
+import functools
+import json
+import re
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+# Compiler warnings are the build's business, and clang's differ from GCC's.
+QUIET = ["-w"]
+
+
+def expanded(words: list[str], directory: Path) -> Iterator[str]:
+    """The words of an nvcc command, with its files of options read in and values split off."""
+    rest = iter(words)
+    for word in rest:
+        if word == "--options-file":
+            text = (directory / next(rest)).read_text()
+            yield from expanded(shlex.split(text), directory)
+        elif word.startswith("-isystem="):
+            yield from word.split("=", 1)
+        else:
+            yield word
+
+
+def preprocessor_options(words: Iterator[str]) -> Iterator[str]:
+    for word in words:
+        if word == "-isystem":
+            yield from (word, next(words))
+        elif word.startswith(("-I", "-D", "-U")):
+            yield word
+
+
+@functools.cache
+def toolkit_of(nvcc: str) -> Path:
+    """Only nvcc knows: the one on PATH is often a wrapper, far from the toolkit."""
+    plan = subprocess.run([nvcc, "--dryrun", "-E", "any.cu"], capture_output=True, text=True)
+    top = re.search(r"^#\$ TOP=(.+)$", plan.stderr, re.MULTILINE)
+    return Path(top[1]).resolve() if top else Path("/usr/lib/cuda")  # Debian's has no TOP
+
+
+def cuda_options(toolkit: Path, stand_ins: Path) -> list[str]:
+    """Host mode is enough: clang parses and checks device functions in it too."""
+    return [
+        *("-x", "cuda", "-std=c++20", "--cuda-host-only", "--cuda-gpu-arch=sm_75", "-nocudalib"),
+        f"--cuda-path={toolkit}",
+        *("-isystem", str(toolkit / "include" / "cccl")),  # CUB's place from CUDA 13 on
+        *("-idirafter", str(stand_ins)),
+    ]
+
+
+def for_clang(entry: dict[str, str], stand_ins: Path) -> list[str]:
+    words = shlex.split(entry["command"])
+    if not entry["file"].endswith(".cu"):
+        return words + QUIET
+    toolkit = toolkit_of(next(word for word in words if Path(word).name == "nvcc"))
+    options = preprocessor_options(expanded(words, Path(entry["directory"])))
+    return ["clang++", *cuda_options(toolkit, stand_ins), *options, *QUIET, "-c", entry["file"]]
+
+
+def main(build: Path, files: list[Path]) -> None:
+    database = build / "compile_commands.json"
+    if not database.exists():
+        sys.exit(f"{database} is missing: run scripts/test first, or set BBPPI_BUILD_DIR")
+    output = build / "tidy"
+    output.mkdir(exist_ok=True)
+    # Clang's CUDA wrapper includes this header, which CUDA 13 no longer has.
+    (output / "texture_fetch_functions.h").touch()
+
+    # One entry a file: clang-tidy would check it again for each target that compiles it.
+    entries = {Path(entry["file"]).resolve(): entry for entry in json.loads(database.read_text())}
+    rewritten = [
+        {"directory": e["directory"], "file": e["file"], "arguments": for_clang(e, output)}
+        for e in entries.values()
+    ]
+    (output / "compile_commands.json").write_text(json.dumps(rewritten, indent=1))
+
+    for file in files:
+        if file.resolve() in entries:
+            print(file)
+        elif file.suffix in (".cpp", ".cu"):
+            print(f"skipped {file}: it is not part of {build}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve(), [Path(name) for name in sys.argv[2:]])
