@@ -1,0 +1,70 @@
+#include "bbp/run/jobs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <stdexcept>
+
+namespace bbp {
+namespace {
+
+constexpr std::uint64_t kVerifyingDigitsBack = 5;
+
+Task wholeSum(const Job& job) { return {job, wholeRange(job)}; }
+
+void checkVerifyingSum(const Request& request) {
+  if (request.range) throw std::invalid_argument("a range cannot be verified, only a whole run");
+  const Task sum = verifyingSum(request);
+  try {
+    checkJob(sum.job, sum.range);
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(fmt::format("cannot verify: {}", error.what()));
+  }
+}
+
+}  // namespace
+
+void checkRequest(const Request& request) {
+  if (request.count < 1 || request.count > kMaxCount) {
+    throw std::invalid_argument(
+        fmt::format("a count of {} is not between 1 and {}", request.count, kMaxCount));
+  }
+  // Widths and ranges mean nothing for a position that is out of bounds.
+  checkJob({.position = request.position}, {});
+  const Task sum = firstSum(request);
+  checkJob(sum.job, sum.range);
+  if (request.verify) checkVerifyingSum(request);
+}
+
+Task firstSum(const Request& request) {
+  const Method method = request.method.value_or(Method::kPrime);
+  Job job{request.position, method, request.formula.value_or(fasterFormula(method)),
+          request.arithmetic};
+  job.width = widthFor(job, request.count, request.guardBits);
+  const Range whole = wholeRange(job);
+  return {job, intersection(whole, request.range.value_or(whole))};
+}
+
+std::optional<Task> widerSum(const Request& request, const Job& narrow) {
+  if (narrow.width >= kMaxWidth) return std::nullopt;
+  // One limb almost always settles it. Doubling the excess keeps the attempts few if it does not.
+  const int usualWidth = widthFor(narrow, request.count);
+  const int step = std::max(kLimbBits, narrow.width - usualWidth);
+  Job job = narrow;
+  job.width = std::min(kMaxWidth, std::max(usualWidth, narrow.width + step));
+  return wholeSum(job);
+}
+
+Task verifyingSum(const Request& request) {
+  Job job = firstSum(request).job;
+  const std::uint64_t back = std::min(kVerifyingDigitsBack, job.position - 1);
+  job.position -= back;
+  job.formula = otherFormula(job.formula);
+  // This sum is never widened, and a narrow guard would make it agree with wrong last digits.
+  job.width = widthFor(job, request.count + static_cast<int>(back),
+                       std::max(request.guardBits, kGuardBits));
+  return wholeSum(job);
+}
+
+}  // namespace bbp

@@ -1,0 +1,35 @@
+// The workers of this process.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "bbp/backend.h"
+#include "bbp/run/transport.h"
+#include "bbp/run/worker.h"
+
+namespace bbp {
+
+class LocalTransport final : public Transport {
+ public:
+  // Starts one worker for each back end, numbered from `firstWorker`.
+  explicit LocalTransport(std::vector<std::unique_ptr<Backend>> backends, WorkerId firstWorker = 0);
+  ~LocalTransport() override;
+
+  void send(const Order& order) override;
+  std::optional<Reply> receive(Seconds patience) override;
+
+ private:
+  void post(Reply reply);
+
+  WorkerId firstWorker_;
+  std::mutex mutex_;
+  std::condition_variable posted_;
+  std::deque<Reply> replies_;
+  std::deque<Worker> workers_;  // last, because they post until they end
+};
+
+}  // namespace bbp
