@@ -1,0 +1,17 @@
+# The processes of a job: how they were launched, which device each drives, and what they say to
+# each other. Only session.cpp includes mpi.h.
+add_library(bbp_mpi STATIC
+  cluster.cpp
+  cluster_transport.cpp
+  cpu_quota.cpp
+  devices.cpp
+  follower.cpp
+  host_sharing.cpp
+  launcher.cpp
+  leader.cpp
+  message.cpp
+  placement.cpp
+  session.cpp
+  site.cpp)
+target_link_libraries(bbp_mpi PUBLIC bbp_run
+                      PRIVATE bbppi_options MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)

@@ -29,4 +29,10 @@ int launcherRank();
 std::optional<Result> runOnCluster(const Request& request, const DeviceRequest& devices,
                                    const Observer& observer);
 
+struct DeviceFactory;
+
+// The same, with devices from `factory` in place of the machine's own.
+std::optional<Result> runOnCluster(const Request& request, const DeviceRequest& devices,
+                                   const Observer& observer, const DeviceFactory& factory);
+
 }  // namespace bbp::mpi

@@ -1,0 +1,77 @@
+#include "mpi/launcher.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+#include <initializer_list>
+#include <stdexcept>
+
+namespace bbp::mpi {
+namespace {
+
+using Names = std::initializer_list<const char*>;
+
+bool anyIsSet(const Environment& environment, Names names) {
+  return std::ranges::any_of(names,
+                             [&](const char* name) { return environment(name).has_value(); });
+}
+
+std::optional<int> firstNumber(const Environment& environment, Names names) {
+  for (const char* name : names) {
+    const std::string text = environment(name).value_or("");
+    int number = 0;
+    if (std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc{}) {
+      return number;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<std::string> processEnvironment(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr) return std::nullopt;
+  return value;
+}
+
+// Slurm's variables come last: under mpirun in an allocation they describe mpirun's daemons.
+// SLURM_NTASKS is no use, because a plain batch script has it too; only srun makes a step.
+Launch detectLaunch(const Environment& environment) {
+  Launch launch;
+  launch.byMpiLauncher = anyIsSet(environment, {"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_RANK"});
+  launch.size =
+      firstNumber(environment, {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
+  launch.rank =
+      firstNumber(environment, {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SLURM_PROCID"})
+          .value_or(0);
+  if (!launch.byMpiLauncher && !launch.size) launch.size = launch.rank + 1;
+  const std::optional<int> localRank =
+      firstNumber(environment, {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID", "SLURM_LOCALID"});
+  launch.firstOnHost = localRank.value_or(launch.rank) == 0;
+  return launch;
+}
+
+void checkConnected(const Launch& launch, int connected) {
+  const int launched = launch.size.value_or(launch.rank + 1);
+  if (launched <= connected) return;
+  throw std::runtime_error(fmt::format(
+      "{} tasks were started, but MPI does not connect them: use `srun --mpi=pmix`, or the mpirun "
+      "of the MPI that bbppi was built with",
+      launched));
+}
+
+// Probing for network fabrics is most of MPI_Init, and a job on one node has no use for them. The
+// transports are named too, since a site that prefers UCX may have turned off those of ob1.
+std::map<std::string, std::string> quickStartSettings(const Environment& environment) {
+  const std::optional<int> size = firstNumber(environment, {"OMPI_COMM_WORLD_SIZE"});
+  const bool oneNode = size && size == firstNumber(environment, {"OMPI_COMM_WORLD_LOCAL_SIZE"});
+  if (!oneNode || anyIsSet(environment, {"OMPI_MCA_pml", "OMPI_MCA_mtl", "OMPI_MCA_btl"})) {
+    return {};
+  }
+  return {{"OMPI_MCA_pml", "ob1"}, {"OMPI_MCA_btl", "^ofi,openib,smcuda,uct,usnic"}};
+}
+
+}  // namespace bbp::mpi

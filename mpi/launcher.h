@@ -1,0 +1,35 @@
+// What the environment says about how this process was started. It is read without MPI, which
+// takes up to a second to start.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace bbp::mpi {
+
+// Gives the value of a variable, if it is set.
+using Environment = std::function<std::optional<std::string>(const char*)>;
+
+std::optional<std::string> processEnvironment(const char* name);
+
+struct Launch {
+  bool byMpiLauncher = false;
+  int rank = 0;
+  std::optional<int> size = 1;  // not every launcher says
+  bool firstOnHost = true;      // false also where the launcher does not say
+
+  [[nodiscard]] bool needsMpi() const { return byMpiLauncher && size != 1; }
+};
+
+Launch detectLaunch(const Environment& environment);
+
+// Throws unless all the processes that were launched are among the `connected` ones. Each would
+// otherwise compute the whole sum, and print it.
+void checkConnected(const Launch& launch, int connected);
+
+// Variables that make Open MPI start faster, where they cannot change what the user chose.
+std::map<std::string, std::string> quickStartSettings(const Environment& environment);
+
+}  // namespace bbp::mpi

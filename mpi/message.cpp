@@ -1,0 +1,94 @@
+#include "mpi/message.h"
+
+#include <cstddef>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+#include <type_traits>
+
+using nlohmann::json;
+
+// The library finds these functions by their names, in the namespace of each type.
+// NOLINTBEGIN(readability-identifier-naming)
+namespace bbp {
+
+static void to_json(json& out, const Interval& sum) { out = json::array({sum.hex(), sum.error()}); }
+
+static void from_json(const json& in, Interval& sum) {
+  const auto read = Interval::fromHex(in.at(0).get<std::string>(), in.at(1).get<std::uint64_t>());
+  if (!read) throw std::runtime_error("a message holds a malformed sum");
+  sum = *read;
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, low, high)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, position, method, formula, arithmetic, width)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Share, sum, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, job, range)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, action, worker, task)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, worker, task, share, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerFailure, worker, cause)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, kind, name, uuid, threads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuInfo, index, name, uuid)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuSurvey, gpus, whyNone, needsAttention)
+
+namespace mpi {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Site, host, gpuVisibility, cores, coresIfUnbound, coreQuota)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Role, gpus, cpuThreads)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Appointment, role, firstWorker)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ready, devices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankFailure, description)
+
+}  // namespace mpi
+}  // namespace bbp
+// NOLINTEND(readability-identifier-naming)
+
+namespace bbp::mpi {
+namespace {
+
+template <class Body>
+json written(const Body& body) {
+  if constexpr (std::is_empty_v<Body>) {
+    return nullptr;
+  } else {
+    return body;
+  }
+}
+
+template <class Body>
+Body read(const json& body) {
+  if constexpr (std::is_empty_v<Body>) {
+    return {};
+  } else {
+    return body.get<Body>();
+  }
+}
+
+template <std::size_t kIndex = 0>
+Message readAlternative(std::size_t index, const json& body) {
+  if constexpr (kIndex == std::variant_size_v<Message>) {
+    throw std::runtime_error("a message is of an unknown kind");
+  } else {
+    if (index == kIndex) return read<std::variant_alternative_t<kIndex, Message>>(body);
+    return readAlternative<kIndex + 1>(index, body);
+  }
+}
+
+}  // namespace
+
+Ready readyWith(const std::vector<std::unique_ptr<Backend>>& backends) {
+  Ready ready;
+  for (const auto& backend : backends) ready.devices.push_back(backend->info());
+  return ready;
+}
+
+std::vector<std::uint8_t> encode(const Message& message) {
+  const json body = std::visit([](const auto& each) { return written(each); }, message);
+  return json::to_cbor(json::array({message.index(), body}));
+}
+
+Message decode(const std::vector<std::uint8_t>& bytes) {
+  const json message = json::from_cbor(bytes);
+  return readAlternative(message.at(0).get<std::size_t>(), message.at(1));
+}
+
+}  // namespace bbp::mpi

@@ -1,0 +1,53 @@
+// What ranks say to each other. Rank 0 leads, and the others talk only to it:
+//
+//     leader                       follower
+//                                  Site
+//     SurveyRequest (to some)      GpuSurvey
+//     Appointment                  Ready
+//     Order ...                    Answer or WorkerFailure ...
+//     Farewell                     Farewell
+//
+// A follower may send RankFailure at any point, and the leader Farewell. Nothing follows a
+// Farewell, so every message is received before MPI ends.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "bbp/backend.h"
+#include "bbp/gpu/gpu_backend.h"
+#include "bbp/run/protocol.h"
+#include "mpi/placement.h"
+#include "mpi/site.h"
+
+namespace bbp::mpi {
+
+struct SurveyRequest {};
+
+struct Appointment {
+  Role role;
+  WorkerId firstWorker = 0;
+};
+
+struct Ready {
+  std::vector<DeviceInfo> devices;
+};
+
+Ready readyWith(const std::vector<std::unique_ptr<Backend>>& backends);
+
+struct RankFailure {
+  std::string description;  // names the host and the rank
+};
+
+struct Farewell {};
+
+using Message = std::variant<Site, SurveyRequest, GpuSurvey, Appointment, Ready, Order, Answer,
+                             WorkerFailure, RankFailure, Farewell>;
+
+std::vector<std::uint8_t> encode(const Message& message);
+Message decode(const std::vector<std::uint8_t>& bytes);
+
+}  // namespace bbp::mpi

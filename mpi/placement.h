@@ -1,0 +1,36 @@
+// Which rank drives which device. These are pure functions of what the ranks report.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "bbp/gpu/gpu_backend.h"
+#include "mpi/cluster.h"
+#include "mpi/site.h"
+
+namespace bbp::mpi {
+
+// What one rank is to drive. A spare rank has nothing.
+struct Role {
+  std::vector<GpuInfo> gpus;
+  int cpuThreads = 0;
+
+  [[nodiscard]] std::size_t workers() const { return gpus.size() + (cpuThreads > 0 ? 1 : 0); }
+};
+
+struct Placement {
+  std::vector<Role> roles;  // by rank
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+};
+
+// For each rank, the lowest one that sees the same GPUs. Only those need start the driver to look.
+std::vector<std::size_t> surveyorsOf(const std::vector<Site>& sites);
+
+// `sites` and `surveys` are by rank. Throws if GPUs were asked for that are not there.
+// If a host's first rank sees just one of the GPUs to be used, it owns that one.
+Placement place(const DeviceRequest& request, const std::vector<Site>& sites,
+                const std::vector<GpuSurvey>& surveys);
+
+}  // namespace bbp::mpi

@@ -1,0 +1,104 @@
+#include "mpi/session.h"
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace bbp::mpi {
+namespace {
+
+// MPI keeps the order of messages that share a tag.
+constexpr int kTag = 0;
+
+// Pauses grow with the silence, so a quick exchange stays quick and a long wait costs nothing.
+constexpr double kPauseOverSilence = 1.0 / 16;
+constexpr Seconds kShortestPause{50e-6};
+constexpr Seconds kLongestBusyPause{2e-3};
+constexpr Seconds kLongestIdlePause{20e-3};
+
+std::optional<MPI_Status> probe() {
+  // Open MPI looks first and reads the network after, so one call would miss a fresh message.
+  for (int attempt = 0; attempt < 2; ++attempt) {
+    int found = 0;
+    MPI_Status status;
+    MPI_Iprobe(MPI_ANY_SOURCE, kTag, MPI_COMM_WORLD, &found, &status);
+    if (found != 0) return status;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+struct Session::Outgoing {
+  std::vector<std::uint8_t> bytes;
+  MPI_Request request = MPI_REQUEST_NULL;
+};
+
+Session::Session(const Launch& launch) : usesMpi_(launch.needsMpi()) {
+  if (!usesMpi_) return;
+  int provided = 0;
+  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+  MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  silence_ = {};
+}
+
+Session::~Session() {
+  if (!usesMpi_) return;
+  flush();
+  MPI_Finalize();
+}
+
+void Session::send(std::size_t receiver, const Message& message) {
+  outgoing_.push_back({encode(message)});
+  Outgoing& outgoing = outgoing_.back();
+  MPI_Isend(outgoing.bytes.data(), static_cast<int>(outgoing.bytes.size()), MPI_BYTE,
+            static_cast<int>(receiver), kTag, MPI_COMM_WORLD, &outgoing.request);
+  silence_ = {};
+}
+
+void Session::flush() {
+  for (forgetDelivered(); !outgoing_.empty(); forgetDelivered()) {
+    std::this_thread::sleep_for(pollInterval());
+  }
+}
+
+std::optional<Envelope> Session::poll() {
+  forgetDelivered();
+  const std::optional<MPI_Status> status = probe();
+  if (!status) return std::nullopt;
+  int size = 0;
+  MPI_Get_count(&*status, MPI_BYTE, &size);
+  std::vector<std::uint8_t> bytes(static_cast<std::size_t>(size));
+  MPI_Recv(bytes.data(), size, MPI_BYTE, status->MPI_SOURCE, kTag, MPI_COMM_WORLD,
+           MPI_STATUS_IGNORE);
+  silence_ = {};
+  return Envelope{static_cast<std::size_t>(status->MPI_SOURCE), decode(bytes)};
+}
+
+Envelope Session::receive() {
+  while (true) {
+    if (std::optional<Envelope> envelope = poll()) return std::move(*envelope);
+    std::this_thread::sleep_for(pause(kLongestIdlePause));
+  }
+}
+
+Seconds Session::pollInterval() const { return pause(kLongestBusyPause); }
+
+Seconds Session::pause(Seconds longest) const {
+  return std::clamp(Seconds(silence_.seconds() * kPauseOverSilence), kShortestPause, longest);
+}
+
+void Session::forgetDelivered() {
+  outgoing_.remove_if([](Outgoing& outgoing) {
+    int delivered = 0;
+    MPI_Test(&outgoing.request, &delivered, MPI_STATUS_IGNORE);
+    return delivered != 0;
+  });
+}
+
+}  // namespace bbp::mpi

@@ -1,0 +1,62 @@
+// MPI, from start to end. Its blocking calls spin, which would take a core from the computing, so
+// this class offers only calls that return at once or sleep.
+#pragma once
+
+#include <cstddef>
+#include <list>
+#include <optional>
+
+#include "bbp/run/stopwatch.h"
+#include "mpi/launcher.h"
+#include "mpi/message.h"
+
+namespace bbp::mpi {
+
+inline constexpr std::size_t kLeader = 0;
+
+struct Envelope {
+  std::size_t sender = 0;
+  Message message;
+};
+
+// Used by the main thread alone. An error inside MPI ends the job, by MPI's own default.
+class Session {
+ public:
+  // If the launch needs no MPI, this is a session of one rank, which neither sends nor receives.
+  explicit Session(const Launch& launch);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  [[nodiscard]] std::size_t rank() const { return static_cast<std::size_t>(rank_); }
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(size_); }
+
+  // Never waits. Messages between two ranks keep their order.
+  void send(std::size_t receiver, const Message& message);
+
+  // Sleeps until MPI has taken all that was sent. Messages may move only during calls of MPI, so
+  // this comes before a long spell without any.
+  void flush();
+
+  std::optional<Envelope> poll();
+
+  // Sleeps until a message comes.
+  Envelope receive();
+
+  // How long to wait for other things before polling again, in the middle of a run.
+  [[nodiscard]] Seconds pollInterval() const;
+
+ private:
+  struct Outgoing;
+
+  [[nodiscard]] Seconds pause(Seconds longest) const;
+  void forgetDelivered();
+
+  bool usesMpi_;
+  int rank_ = 0;
+  int size_ = 1;
+  std::list<Outgoing> outgoing_;
+  Stopwatch silence_;
+};
+
+}  // namespace bbp::mpi
