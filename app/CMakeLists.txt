@@ -1,0 +1,31 @@
+# The command line: options in, reports out.
+add_library(bbp_app STATIC
+  arguments.cpp
+  json_report.cpp
+  number.cpp
+  outcome.cpp
+  output.cpp
+  program.cpp
+  progress_display.cpp
+  run_command.cpp
+  run_options.cpp
+  terminal.cpp
+  text_report.cpp
+  usage_error.cpp
+  values.cpp
+  version.cpp
+  wording.cpp)
+target_link_libraries(bbp_app
+  PUBLIC bbp_core
+  PRIVATE bbppi_options bbp_run bbp_mpi Boost::program_options fmt::fmt
+          nlohmann_json::nlohmann_json)
+
+list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+string(REPLACE "-real" "" architectures "${architectures}")
+set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS
+  BBPPI_VERSION="${PROJECT_VERSION}"
+  "BBPPI_CUDA_DESCRIPTION=\"${CUDAToolkit_VERSION}, architectures ${architectures}\"")
+
+add_executable(bbppi main.cpp)
+target_link_libraries(bbppi PRIVATE bbppi_options bbp_app)
+set_target_properties(bbppi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,65 @@
+#include "app/json_report.h"
+
+#include <nlohmann/json.hpp>
+
+namespace bbp::app {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kSchema = 1;
+
+// Many readers keep numbers in doubles, so integers that can pass 2^53 are strings.
+std::string exact(std::uint64_t value) { return std::to_string(value); }
+
+template <class Value>
+Json valueOrNull(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json(nullptr);
+}
+
+Json rangeOrNull(const std::optional<Range>& range) {
+  if (!range) return nullptr;
+  return {{"low", exact(range->low)}, {"high", exact(range->high)}};
+}
+
+Json workerList(const std::vector<WorkerReport>& workers) {
+  Json list = Json::array();
+  for (const WorkerReport& worker : workers) {
+    const bool isGpu = worker.device.kind == DeviceKind::kGpu;
+    list.push_back({{"rank", worker.rank},
+                    {"host", worker.host},
+                    {"kind", isGpu ? "gpu" : "cpu"},
+                    {"name", worker.device.name},
+                    {"uuid", isGpu ? Json(worker.device.uuid) : Json(nullptr)},
+                    {"threads", worker.device.threads},
+                    {"units", worker.units}});
+  }
+  return list;
+}
+
+}  // namespace
+
+std::string jsonReport(const Outcome& outcome) {
+  const Result& result = outcome.result;
+  const Json report = {
+      {"schema", kSchema},
+      {"position", exact(result.job.position)},
+      {"digits", valueOrNull(result.digits)},
+      {"complete", result.complete},
+      {"range", rangeOrNull(outcome.options.request.range)},
+      {"sum", result.share.sum.hex()},
+      {"error", exact(result.share.sum.error())},
+      {"summands", exact(result.share.count)},
+      {"method", name(result.job.method)},
+      {"formula", name(result.job.formula)},
+      {"arithmetic", name(result.job.arithmetic)},
+      {"verified", valueOrNull(result.verified)},
+      {"matches_expected", valueOrNull(outcome.matchesExpected())},
+      {"ranks", result.ranks},
+      {"seconds", {{"compute", result.computeSeconds}, {"total", outcome.totalSeconds}}},
+      {"workers", workerList(result.workers)}};
+  // A host's name need not be UTF-8, and must not cost a finished run its result.
+  return report.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace bbp::app

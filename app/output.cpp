@@ -1,0 +1,36 @@
+#include "app/output.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <ostream>
+#include <system_error>
+
+namespace bbp::app {
+namespace {
+
+[[noreturn]] void throwWriteError() {
+  throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+}
+
+}  // namespace
+
+void prepareStandardOutput() {
+  if (fcntl(STDOUT_FILENO, F_GETFD) == -1) throwWriteError();
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+void writeResult(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) throwWriteError();
+  if (std::fflush(stdout) != 0) throwWriteError();
+}
+
+void writeMessage(std::ostream& stream, std::string_view message) {
+  stream << fmt::format("bbppi: {}\n", message) << std::flush;
+}
+
+}  // namespace bbp::app

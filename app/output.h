@@ -1,0 +1,19 @@
+// The program's two streams. Losing the result is a failure; losing a message is not.
+#pragma once
+
+#include <iosfwd>
+#include <string_view>
+
+namespace bbp::app {
+
+// Call before any file is opened. Throws if standard output is closed, since the next file would
+// take its place, and makes a broken pipe a failed write instead of a fatal signal.
+void prepareStandardOutput();
+
+// Throws std::system_error unless all of `text` reached standard output.
+void writeResult(std::string_view text);
+
+// One line with the program's name, in one write, so that those of several ranks do not mix.
+void writeMessage(std::ostream& stream, std::string_view message);
+
+}  // namespace bbp::app

@@ -1,0 +1,59 @@
+#include "app/program.h"
+
+#include <array>
+#include <exception>
+#include <iostream>
+#include <new>
+#include <string_view>
+
+#include "app/command.h"
+#include "app/output.h"
+#include "app/run_command.h"
+#include "app/usage_error.h"
+#include "mpi/cluster.h"
+
+namespace bbp::app {
+namespace {
+
+struct Command {
+  std::string_view name;  // the first word of the command line
+  ExitCode (*run)(const Invocation&);
+};
+
+// The last has no name, and takes every command line that the others leave.
+constexpr std::array kCommands = {Command{"", runCommand}};
+
+ExitCode dispatch(std::span<const std::string> words) {
+  const auto start = std::chrono::steady_clock::now();
+  for (const Command& command : std::span(kCommands).first(kCommands.size() - 1)) {
+    if (!words.empty() && words.front() == command.name) {
+      return command.run({words.subspan(1), start});
+    }
+  }
+  return kCommands.back().run({words, start});
+}
+
+ExitCode fail(ExitCode code, std::string_view message) {
+  writeMessage(std::cerr, message);
+  return code;
+}
+
+}  // namespace
+
+ExitCode runProgram(std::span<const std::string> words) {
+  try {
+    prepareStandardOutput();
+    return dispatch(words);
+  } catch (const UsageError& error) {
+    // A launcher kills the job as soon as one rank fails, perhaps before rank 0 has said why. So
+    // the others leave quietly, and rank 0's exit code becomes the job's.
+    if (mpi::launcherRank() != 0) return ExitCode::kDone;
+    return fail(ExitCode::kBadCommandLine, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(ExitCode::kCouldNotRun, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(ExitCode::kCouldNotRun, error.what());
+  }
+}
+
+}  // namespace bbp::app

@@ -1,0 +1,38 @@
+// Progress on standard error: a bar on a terminal, and elsewhere plain lines that grow rarer, so
+// that the log of a run of weeks stays readable. A short run shows neither.
+#pragma once
+
+#include <iosfwd>
+#include <optional>
+#include <string_view>
+
+#include "bbp/run/request.h"
+
+namespace bbp::app {
+
+class ProgressDisplay {
+ public:
+  // `columns` is the width of the terminal, if `stream` is one.
+  ProgressDisplay(std::ostream& stream, std::optional<int> columns);
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+
+  // Takes the bar away, so that the summary or an error starts on a clean line.
+  ~ProgressDisplay();
+
+  // May be called at any rate. Its only clock is progress.secondsSpent.
+  void update(const Progress& progress);
+
+  // Writes a message on a line of its own, in place of the bar.
+  void say(std::string_view message);
+
+ private:
+  void eraseBar();
+
+  std::ostream& stream_;
+  std::optional<int> columns_;
+  double nextUpdate_;
+  bool barIsShown_ = false;
+};
+
+}  // namespace bbp::app

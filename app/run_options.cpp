@@ -1,0 +1,100 @@
+#include "app/run_options.h"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <stdexcept>
+
+#include "app/values.h"
+#include "bbp/run/jobs.h"
+
+namespace bbp::app {
+namespace {
+
+constexpr std::array kOptions = {
+    Option{"digit", "POS", "first position, 1 to 1e18; 1 is the 2 of 3.243F"},
+    Option{"count", "N", "digits to print, 1 to 1000 (default 32)"},
+    Option{"method", "NAME", "prime (default) or term"},
+    Option{"formula", "NAME", "hutton or bellard (default: the faster)"},
+    Option{"backend", "NAME", "auto (default), gpu or cpu"},
+    Option{"arithmetic", "NAME", "auto (default), fp64 or montgomery"},
+    Option{"gpus", "LIST", "GPUs to use on each node, like 0,2 (default: all)"},
+    Option{"threads", "N", "CPU threads on each node (default: all it was given)"},
+    Option{"verify", "", "run again with the other formula at a nearby position, and compare"},
+    Option{"expect", "HEX", "compare with these digits; sets the count"},
+    Option{"range", "A:B", "sum only the primes (by term: the denominators) with A <= x < B"},
+    Option{"json", "", "print one JSON object instead of the digits"},
+    Option{"quiet", "", "print no progress or summary, only warnings and errors"},
+    Option{"help", "", "print this help"},
+    Option{"version", "", "print the version, and whether this build has CUDA"},
+};
+
+int readCount(const Arguments& arguments, const std::optional<std::string>& expected) {
+  const std::optional<int> count = arguments.value("count", parseCount);
+  if (!expected) return count.value_or(Request{}.count);
+  const auto length = static_cast<int>(expected->size());
+  if (count && *count != length) {
+    throw UsageError(fmt::format("--count is {}, but --expect sets it to {}: leave --count out",
+                                 *count, length));
+  }
+  return length;
+}
+
+Request readRequest(const Arguments& arguments, const std::optional<std::string>& expected) {
+  const std::optional<std::uint64_t> position = arguments.value("digit", parsePosition);
+  if (!position) throw UsageError("--digit is missing: try bbppi --digit 1e6, or bbppi --help");
+  return {.position = *position,
+          .count = readCount(arguments, expected),
+          .method = arguments.value("method", parseMethod),
+          .formula = arguments.value("formula", parseFormula),
+          .arithmetic = arguments.value("arithmetic", parseArithmetic).value_or(Arithmetic::kAuto),
+          .range = arguments.value("range", parseRange),
+          .verify = arguments.has("verify")};
+}
+
+mpi::DeviceRequest readDevices(const Arguments& arguments) {
+  mpi::DeviceRequest devices{
+      .backend = arguments.value("backend", parseBackend).value_or(mpi::BackendChoice::kAuto),
+      .gpus = arguments.value("gpus", parseGpus),
+      .threads = arguments.value("threads", parseThreads)};
+  if (devices.gpus && devices.backend == mpi::BackendChoice::kCpu) {
+    throw UsageError("--gpus cannot be used with --backend cpu");
+  }
+  return devices;
+}
+
+void refuseChecksOfARange(const Arguments& arguments) {
+  for (const char* check : {"verify", "expect"}) {
+    if (arguments.has(check) && arguments.has("range")) {
+      throw UsageError(
+          fmt::format("--{} needs a whole run, and cannot be used with --range", check));
+    }
+  }
+}
+
+// Doubles where they would not be exact, above all.
+void refuseWhatTheLibraryWould(const Request& request) {
+  try {
+    checkRequest(request);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
+}
+
+}  // namespace
+
+std::span<const Option> optionsOfRun() { return kOptions; }
+
+RunOptions readRunOptions(const Arguments& arguments) {
+  refuseChecksOfARange(arguments);
+  RunOptions options;
+  options.expected = arguments.value("expect", parseHexDigits);
+  options.request = readRequest(arguments, options.expected);
+  options.devices = readDevices(arguments);
+  options.json = arguments.has("json");
+  options.quiet = arguments.has("quiet");
+  refuseWhatTheLibraryWould(options.request);
+  return options;
+}
+
+}  // namespace bbp::app

@@ -1,0 +1,27 @@
+// The options of a run, and the rules between them.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "app/arguments.h"
+#include "bbp/run/request.h"
+#include "mpi/cluster.h"
+
+namespace bbp::app {
+
+struct RunOptions {
+  Request request;
+  mpi::DeviceRequest devices;
+  std::optional<std::string> expected;  // request.count upper-case digits
+  bool json = false;
+  bool quiet = false;
+};
+
+std::span<const Option> optionsOfRun();
+
+// Throws UsageError for whatever can be refused without starting MPI or a device.
+RunOptions readRunOptions(const Arguments& arguments);
+
+}  // namespace bbp::app

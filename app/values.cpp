@@ -1,0 +1,109 @@
+#include "app/values.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+#include <optional>
+
+#include "app/number.h"
+#include "app/usage_error.h"
+
+namespace bbp::app {
+namespace {
+
+// More than any one node has, so a larger number is a slip.
+constexpr int kMaxThreads = 4096;
+
+template <class Choice>
+Choice chosen(std::optional<Choice> choice, std::string_view text, std::string_view names) {
+  if (!choice) throw UsageError(fmt::format("{} is not one of {}", quote(text), names));
+  return *choice;
+}
+
+std::optional<mpi::BackendChoice> backendNamed(std::string_view text) {
+  if (text == "auto") return mpi::BackendChoice::kAuto;
+  if (text == "gpu") return mpi::BackendChoice::kGpu;
+  if (text == "cpu") return mpi::BackendChoice::kCpu;
+  return std::nullopt;
+}
+
+std::optional<int> deviceNumber(std::string_view text) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool allRead = error == std::errc() && end == text.data() + text.size();
+  return allRead && number >= 0 ? std::optional(number) : std::nullopt;
+}
+
+}  // namespace
+
+std::uint64_t parsePosition(std::string_view text) { return parseNumber(text, {1, kMaxPosition}); }
+
+int parseCount(std::string_view text) {
+  return static_cast<int>(parseNumber(text, {1, kMaxCount}));
+}
+
+int parseThreads(std::string_view text) {
+  return static_cast<int>(parseNumber(text, {1, kMaxThreads}));
+}
+
+Range parseRange(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  if (std::ranges::count(text, ':') != 1 || colon == 0 || colon + 1 == text.size()) {
+    throw UsageError(fmt::format("{} is not of the form A:B, like 1e9:2e9", quote(text)));
+  }
+  const Range range{parseNumber(text.substr(0, colon)), parseNumber(text.substr(colon + 1))};
+  if (range.empty()) {
+    throw UsageError(fmt::format("{} is empty: A must be less than B", quote(text)));
+  }
+  return range;
+}
+
+std::vector<int> parseGpus(std::string_view text) {
+  std::vector<int> gpus;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    const std::optional<int> gpu = deviceNumber(text.substr(start, end - start));
+    if (!gpu) {
+      throw UsageError(fmt::format("{} is not a list of GPU numbers, like 0,2,3", quote(text)));
+    }
+    if (std::ranges::count(gpus, *gpu) > 0) {
+      throw UsageError(fmt::format("{} names GPU {} twice", quote(text), *gpu));
+    }
+    gpus.push_back(*gpu);
+    start = end + 1;
+  }
+  return gpus;
+}
+
+std::string parseHexDigits(std::string_view text) {
+  if (text.empty() || text.size() > kMaxCount) {
+    throw UsageError(fmt::format("{} has {} digits: it must have from 1 to {}", quote(text),
+                                 text.size(), kMaxCount));
+  }
+  const std::size_t bad = text.find_first_not_of("0123456789ABCDEFabcdef");
+  if (bad != std::string_view::npos) {
+    throw UsageError(
+        fmt::format("{} is not hex: character {} is not one of 0-9 and A-F", quote(text), bad + 1));
+  }
+  std::string digits(text);
+  for (char& digit : digits) digit = static_cast<char>(std::toupper(digit));
+  return digits;
+}
+
+Method parseMethod(std::string_view text) { return chosen(methodNamed(text), text, "prime, term"); }
+
+Formula parseFormula(std::string_view text) {
+  return chosen(formulaNamed(text), text, "hutton, bellard");
+}
+
+Arithmetic parseArithmetic(std::string_view text) {
+  return chosen(arithmeticNamed(text), text, "auto, fp64, montgomery");
+}
+
+mpi::BackendChoice parseBackend(std::string_view text) {
+  return chosen(backendNamed(text), text, "auto, gpu, cpu");
+}
+
+}  // namespace bbp::app

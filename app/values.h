@@ -1,0 +1,32 @@
+// Readers for the values of options. Each throws a UsageError that quotes the text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bbp/series/job.h"
+#include "mpi/cluster.h"
+
+namespace bbp::app {
+
+std::uint64_t parsePosition(std::string_view text);
+int parseCount(std::string_view text);
+int parseThreads(std::string_view text);
+
+// A:B, with A < B.
+Range parseRange(std::string_view text);
+
+// Distinct device numbers, between commas.
+std::vector<int> parseGpus(std::string_view text);
+
+// Up to kMaxCount hex digits in either case. The result is in upper case.
+std::string parseHexDigits(std::string_view text);
+
+Method parseMethod(std::string_view text);
+Formula parseFormula(std::string_view text);
+Arithmetic parseArithmetic(std::string_view text);
+mpi::BackendChoice parseBackend(std::string_view text);
+
+}  // namespace bbp::app

@@ -1,0 +1,21 @@
+// Quantities as people like to read them.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "bbp/series/job.h"
+
+namespace bbp::app {
+
+// "0.123 s", "12.3 s", "4 min 05 s", "2 h 03 min", "3 d 04 h"
+std::string describeDuration(double seconds);
+
+// "12.3 M primes/s", or by term "12.3 M terms/s"
+std::string describeRate(double countPerSecond, Method method);
+
+// "1 rank", "7 ranks"
+std::string counted(std::uint64_t count, std::string_view noun);
+
+}  // namespace bbp::app

@@ -1,0 +1,85 @@
+// The program under a real mpirun, and in Slurm's environment. These pass with or without a GPU.
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "tests/app/process.h"
+
+namespace bbp::app {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+class Ranks : public testing::TestWithParam<int> {};
+
+TEST_P(Ranks, GiveTheSameDigits) {
+  const Finished run = mpirun(GetParam(), "--digit 1e7+1");
+  EXPECT_EQ(run.code, 0) << run;
+  EXPECT_EQ(run.out, "7AF5863EFED8DE97033CD0F6B80A3D26\n");
+  EXPECT_EQ(occurrences(run.err, fmt::format("; {} rank", GetParam())), 1) << run;
+}
+
+INSTANTIATE_TEST_SUITE_P(Mpirun, Ranks, testing::Values(1, 2, 3, 7),
+                         testing::PrintToStringParamName());
+
+TEST(Mpirun, CopesWithMoreRanksThanWork) {
+  const Finished run = mpirun(7, "--digit 1 --count 8 --backend cpu");
+  EXPECT_EQ(run.code, 0) << run;
+  EXPECT_EQ(run.out, "243F6A88\n");
+}
+
+TEST(Mpirun, VerifiesAndPrintsOneJsonObject) {
+  const Finished run = mpirun(3, "--digit 1e6 --count 14 --method term --verify --json");
+  EXPECT_EQ(run.code, 0) << run;
+  EXPECT_EQ(occurrences(run.out, "\n"), 1) << run;
+  EXPECT_THAT(run.out, AllOf(HasSubstr(R"("digits":"26C65E52CB4593")"),
+                             HasSubstr(R"("verified":true)"), HasSubstr(R"("ranks":3)")));
+}
+
+TEST(Mpirun, Exits3IfTheDigitsAreNotThoseExpected) {
+  const Finished run = mpirun(2, "--digit 1 --expect 25");
+  EXPECT_EQ(run.code, 3) << run;
+  EXPECT_EQ(run.out, "");
+  EXPECT_EQ(occurrences(run.err, "first at position 2"), 1) << run;
+}
+
+TEST(Mpirun, ReportsBadInputOnce) {
+  const Finished run = mpirun(7, "--digit 1,5e3");
+  EXPECT_EQ(run.code, 2) << run;
+  EXPECT_EQ(run.out, "");
+  EXPECT_EQ(occurrences(run.err, "bbppi: --digit: '1,5e3' is ambiguous"), 1) << run;
+}
+
+TEST(Mpirun, EndsTheJobIfADeviceIsMissing) {
+  const Finished run = mpirun(3, "--digit 1 --backend gpu --gpus 999");
+  EXPECT_EQ(run.code, 1) << run;
+  EXPECT_EQ(run.out, "");
+  EXPECT_EQ(occurrences(run.err, "bbppi: "), 1) << run;
+}
+
+TEST(Mpirun, GivesHelpAndTheVersionOnce) {
+  EXPECT_EQ(mpirun(3, "--help").out, bbppi("--help").out);
+  const Finished run = mpirun(3, "--version");
+  EXPECT_EQ(run.code, 0) << run;
+  EXPECT_EQ(occurrences(run.out, "bbppi "), 1) << run;
+}
+
+TEST(Slurm, ABatchScriptRunsWithoutMpi) {
+  const Finished run = bbppi("--digit 1 --count 8", "SLURM_JOB_ID=1 SLURM_PROCID=0 SLURM_NTASKS=4");
+  EXPECT_EQ(run.code, 0) << run;
+  EXPECT_EQ(run.out, "243F6A88\n");
+}
+
+TEST(Slurm, SeveralTasksWithoutMpiAreRefusedOnce) {
+  const std::string step =
+      "SLURM_JOB_ID=1 SLURM_STEP_ID=0 SLURM_NTASKS=4 SLURM_STEP_NUM_TASKS=4 SLURM_PROCID=";
+  const Finished first = bbppi("--digit 1", step + "0");
+  EXPECT_EQ(first.code, 1) << first;
+  EXPECT_THAT(first.err, HasSubstr("srun --mpi=pmix"));
+
+  const Finished other = bbppi("--digit 1", step + "3");
+  EXPECT_EQ(first.out + other.out + other.err, "");
+}
+
+}  // namespace
+}  // namespace bbp::app

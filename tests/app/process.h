@@ -1,0 +1,27 @@
+// Runs the real program as a user would: through a shell, alone or under mpirun.
+//
+// The program is the one that BBPPI_PROGRAM names, or else the one in the folder above the tests'.
+// The launcher is the one that BBPPI_MPIRUN names, or else the mpirun on PATH.
+#pragma once
+
+#include <iosfwd>
+#include <string>
+
+namespace bbp::app {
+
+struct Finished {
+  int code = 0;
+  std::string out;
+  std::string err;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Finished& finished);
+
+// `arguments` may end with redirections, and `prefix` may set variables.
+Finished bbppi(const std::string& arguments, const std::string& prefix = "");
+
+Finished mpirun(int ranks, const std::string& arguments);
+
+int occurrences(const std::string& text, const std::string& part);
+
+}  // namespace bbp::app
