@@ -11,6 +11,7 @@ add_library(bbp_mpi STATIC
   leader.cpp
   message.cpp
   placement.cpp
+  real_cluster.cpp
   session.cpp
   site.cpp)
 target_link_libraries(bbp_mpi PUBLIC bbp_run

@@ -1,11 +1,8 @@
 #include "mpi/cluster.h"
 
-#include <cstdlib>
 #include <exception>
 #include <stdexcept>
 
-#include "bbp/cpu/cpu_backend.h"
-#include "bbp/gpu/gpu_backend.h"
 #include "bbp/run/jobs.h"
 #include "mpi/devices.h"
 #include "mpi/follower.h"
@@ -36,21 +33,9 @@ void checkDevices(const DeviceRequest& devices) {
   if (devices.gpus && devices.gpus->empty()) throw std::invalid_argument("no GPU is listed");
 }
 
-// It changes the environment, so it must come before any thread.
-void applyQuickStartSettings() {
-  for (const auto& [name, value] : quickStartSettings(processEnvironment)) {
-    setenv(name.c_str(), value.c_str(), 0);
-  }
-}
-
 }  // namespace
 
 int launcherRank() { return detectLaunch(processEnvironment).rank; }
-
-std::optional<Result> runOnCluster(const Request& request, const DeviceRequest& devices,
-                                   const Observer& observer) {
-  return runOnCluster(request, devices, observer, {findGpus, makeGpuBackend, makeCpuBackend});
-}
 
 std::optional<Result> runOnCluster(const Request& request, const DeviceRequest& devices,
                                    const Observer& observer, const DeviceFactory& factory) {
@@ -63,7 +48,7 @@ std::optional<Result> runOnCluster(const Request& request, const DeviceRequest& 
   if (!passes(launch, checkBeforeStarting)) return std::nullopt;
 
   const Site site = inspectSite(launch);
-  if (launch.needsMpi()) applyQuickStartSettings();
+  if (launch.needsMpi()) addToProcessEnvironment(quickStartSettings(processEnvironment));
   Devices own(factory, devices, launch.firstOnHost);
   Session session(launch);
   if (!passes(launch, [&] { checkConnected(launch, static_cast<int>(session.size())); })) {

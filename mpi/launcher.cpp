@@ -1,12 +1,15 @@
 #include "mpi/launcher.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <initializer_list>
 #include <stdexcept>
+#include <utility>
+#include <vector>
 
 namespace bbp::mpi {
 namespace {
@@ -35,6 +38,18 @@ std::optional<std::string> processEnvironment(const char* name) {
   const char* value = std::getenv(name);
   if (value == nullptr) return std::nullopt;
   return value;
+}
+
+void addToProcessEnvironment(const std::map<std::string, std::string>& variables) {
+  for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+  // MPI_Init adds a variable while the GPU driver may be reading others. That would free the list
+  // that setenv has just allocated, but it leaves alone a list that is not its own.
+  static auto* const list = new std::vector<char*>;  // never freed: exit handlers may read it
+  std::vector<char*> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) entries.push_back(*entry);
+  entries.push_back(nullptr);
+  *list = std::move(entries);
+  environ = list->data();
 }
 
 // Slurm's variables come last: under mpirun in an allocation they describe mpirun's daemons.

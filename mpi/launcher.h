@@ -14,6 +14,9 @@ using Environment = std::function<std::optional<std::string>(const char*)>;
 
 std::optional<std::string> processEnvironment(const char* name);
 
+// Must come before any other thread starts.
+void addToProcessEnvironment(const std::map<std::string, std::string>& variables);
+
 struct Launch {
   bool byMpiLauncher = false;
   int rank = 0;
