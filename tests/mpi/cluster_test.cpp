@@ -1,0 +1,115 @@
+// Real processes under a real mpirun, with fake GPUs.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "bbp/run/naming.h"
+
+namespace bbp::mpi {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+
+struct Output {
+  int exitCode = 0;
+  std::vector<std::string> lines;
+};
+
+Output shell(const std::string& command) {
+  std::FILE* pipe = popen(command.c_str(), "r");
+  if (pipe == nullptr) throw std::runtime_error("cannot start " + command);
+  Output output;
+  std::string line;
+  for (int c = std::fgetc(pipe); c != EOF; c = std::fgetc(pipe)) {
+    if (c == '\n') {
+      output.lines.push_back(line);
+      line.clear();
+    } else {
+      line += static_cast<char>(c);
+    }
+  }
+  const int status = pclose(pipe);
+  output.exitCode = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  return output;
+}
+
+// A hang ends in an exit code that no test expects.
+Output mpirun(int ranks, const std::string& arguments) {
+  return shell(fmt::format(
+      "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout 120 '{}' --quiet "
+      "--oversubscribe -n {} '{}' {} </dev/null",
+      BBPPI_MPIEXEC, ranks, BBPPI_FAKE_CLUSTER, arguments));
+}
+
+void expectFailure(const std::string& fault, int rank, const std::string& cause) {
+  const Output output = mpirun(4, fmt::format("3 {} {}", fault, rank));
+  EXPECT_EQ(output.exitCode, 1);
+  EXPECT_THAT(output.lines, Contains(HasSubstr(cause)).Times(1));
+  EXPECT_THAT(output.lines, Contains(fmt::format("host {0}, rank {1}: GPU Fake (GPU-{1}): {2}",
+                                                 hostName(), rank, cause)));
+}
+
+TEST(Cluster, SpareRanksNeverTouchTheGpu) {
+  const Output output = mpirun(5, "1");
+  EXPECT_EQ(output.exitCode, 0);
+  EXPECT_THAT(output.lines, ElementsAre("rank 0 surveys", "rank 0 opens GPU-0",
+                                        "right sum from 1 workers on 5 ranks"));
+}
+
+TEST(Cluster, RanksShareOutTheGpusThatOneOfThemFinds) {
+  const Output output = mpirun(2, "3");
+  EXPECT_EQ(output.exitCode, 0);
+  EXPECT_THAT(output.lines,
+              UnorderedElementsAre("rank 0 surveys", "rank 0 opens GPU-0", "rank 1 opens GPU-1",
+                                   "rank 0 opens GPU-2", "right sum from 3 workers on 2 ranks"));
+}
+
+TEST(Cluster, EachRankMaySeeOnlyItsOwnGpu) {
+  const Output output = mpirun(2, "own");
+  EXPECT_EQ(output.exitCode, 0);
+  EXPECT_THAT(output.lines,
+              UnorderedElementsAre("rank 0 surveys", "rank 1 surveys", "rank 0 opens GPU-0",
+                                   "rank 1 opens GPU-1", "right sum from 2 workers on 2 ranks"));
+}
+
+TEST(Cluster, AStalledGpuHoldsNobodyUp) {
+  for (const char* arguments : {"2 stall 0", "2 stall 1"}) {
+    const Output output = mpirun(2, arguments);
+    EXPECT_EQ(output.exitCode, 0);
+    EXPECT_THAT(output.lines, Contains("right sum from 2 workers on 2 ranks"));
+  }
+}
+
+TEST(Cluster, AnErrorInSetUpEndsTheJob) {
+  expectFailure("open", 0, "no memory");
+  expectFailure("open", 2, "no memory");
+}
+
+TEST(Cluster, AnErrorInMidRunEndsTheJob) {
+  expectFailure("compute", 0, "on fire");
+  expectFailure("compute", 2, "on fire");
+}
+
+TEST(Cluster, SlurmTasksWithoutMpiAreRefusedOnce) {
+  const auto task = [](int rank) {
+    return shell(
+        fmt::format("env -u PMIX_RANK -u PMI_RANK -u PMI_SIZE SLURM_STEP_NUM_TASKS=2 "
+                    "SLURM_PROCID={} '{}' 1",
+                    rank, BBPPI_FAKE_CLUSTER));
+  };
+  EXPECT_THAT(task(0).lines, ElementsAre(HasSubstr("srun --mpi=pmix")));
+  EXPECT_THAT(task(1).lines, IsEmpty());
+}
+
+}  // namespace
+}  // namespace bbp::mpi

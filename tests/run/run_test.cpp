@@ -1,0 +1,162 @@
+// Runs on real threads, with fake back ends.
+#include "bbp/run/run.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <future>
+#include <stdexcept>
+#include <thread>
+#include <vector>
+
+#include "bbp/run/jobs.h"
+#include "bbp/run/naming.h"
+#include "bbp/run/progress_meter.h"
+#include "tests/support/fake_backend.h"
+
+namespace bbp::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+Request requestAt(std::uint64_t position) {
+  Request request;
+  request.position = position;
+  return request;
+}
+
+TEST(Run, AddsUpTheSharesOfAllWorkers) {
+  const Result result =
+      runLocally(requestAt(1'000'000'000'000), fakeGpus({computeFake, computeFake, computeFake}));
+  EXPECT_EQ(result.share, fakeShare(result.job, wholeRange(result.job)));
+  EXPECT_TRUE(result.complete);
+  EXPECT_EQ(result.digits, result.share.sum.hex().substr(0, 32));
+  EXPECT_EQ(result.verified, std::nullopt);
+  EXPECT_EQ(result.workers.size(), 3U);
+}
+
+TEST(Run, ClipsARangeAndGivesNoDigits) {
+  Request request = requestAt(1000);
+  const Task whole = firstSum(request);
+  for (const Range range : {Range{100, 200}, {0, UINT64_MAX}, {1'000'000, 2'000'000}}) {
+    request.range = range;
+    const Result result = runLocally(request, fakeGpus({computeFake}));
+    EXPECT_EQ(result.share, fakeShare(whole.job, intersection(range, whole.range)));
+    EXPECT_FALSE(result.complete);
+    EXPECT_EQ(result.digits, std::nullopt);
+  }
+}
+
+TEST(Run, TakesOverFromAStalledWorkerAndCancelsIt) {
+  std::promise<void> stalled;
+  std::promise<void> cancelled;
+  std::atomic<bool> isFirst = true;
+  const Compute slow = [&](const Job& job, Range range, const std::stop_token& stop) {
+    if (!isFirst.exchange(false)) return stall(job, range, stop);
+    stalled.set_value();
+    stall(job, range, stop);
+    cancelled.set_value();
+    return std::optional<Share>();
+  };
+  // The verifying sum waits for the cancellation, which so cannot come from the end of the run.
+  Request request = requestAt(10'000'000'000);
+  request.verify = true;
+  const Compute fast = [first = stalled.get_future().share(),
+                        second = cancelled.get_future().share(),
+                        &request](const Job& job, Range range, const std::stop_token& stop) {
+    (job.position == request.position ? first : second).wait();
+    return computeFake(job, range, stop);
+  };
+  const Result result = runLocally(request, fakeGpus({slow, fast}));
+  EXPECT_EQ(result.share, fakeShare(result.job, wholeRange(result.job)));
+  EXPECT_EQ(result.workers[0].units, 0U);
+  EXPECT_GT(result.workers[1].units, 0U);
+}
+
+TEST(Run, NamesTheDeviceThatFails) {
+  const Compute broken = [](auto&&...) -> std::optional<Share> {
+    throw std::runtime_error("on fire");
+  };
+  EXPECT_THAT([&] { runLocally(requestAt(1000), fakeGpus({stall, broken})); },
+              ThrowsMessage<std::runtime_error>("host " + hostName() +
+                                                ", rank 0: GPU Fake (GPU-1): on fire"));
+}
+
+TEST(Run, DoesNotWaitForABackEndThatGivesUp) {
+  const Compute mute = [](auto&&...) { return std::optional<Share>(); };
+  EXPECT_THAT([&] { runLocally(requestAt(1000), fakeGpus({mute})); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("gave up")));
+}
+
+TEST(Run, FailsIfNoWidthCertifies) {
+  int widest = 0;
+  const Compute onTheEdge = [&](const Job& job, Range /*range*/, const std::stop_token& /*stop*/) {
+    widest = job.width;
+    const std::string zero = Interval(job.width).hex();
+    return std::optional(Share{*Interval::fromHex(zero, 1)});
+  };
+  EXPECT_THAT([&] { runLocally(requestAt(1000), fakeGpus({onTheEdge})); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("cannot certify")));
+  EXPECT_EQ(widest, kMaxWidth);
+}
+
+TEST(Run, ReportsProgressInOrderAndNotTooOften) {
+  const Compute slow = [](const Job& job, Range range, const std::stop_token& stop) {
+    std::this_thread::sleep_for(ProgressMeter::kPeriod / 2);
+    return computeFake(job, range, stop);
+  };
+  Request request = requestAt(10'000'000'000);
+  request.verify = true;
+  std::vector<Progress> reports;
+  Observer observer;
+  observer.progress = [&](const Progress& progress) { reports.push_back(progress); };
+  runLocally(request, fakeGpus({slow}), observer);
+
+  ASSERT_GE(reports.size(), 2U);
+  EXPECT_TRUE(reports.back().verifying);
+  EXPECT_LE(reports.back().fractionDone, 1);
+  EXPECT_TRUE(reports.back().secondsLeft.has_value());
+  for (std::size_t i = 1; i < reports.size(); ++i) {
+    EXPECT_GE(reports[i].fractionDone, reports[i - 1].fractionDone);
+    EXPECT_GE(reports[i].secondsSpent - reports[i - 1].secondsSpent,
+              ProgressMeter::kPeriod.count());
+  }
+}
+
+TEST(Jobs, VerifyWithTheOtherFormulaAFewDigitsBack) {
+  for (const auto& [position, second] : {std::pair{1U, 1U}, {4U, 1U}, {6U, 1U}, {1000U, 995U}}) {
+    Request request = requestAt(position);
+    request.method = Method::kTerm;
+    request.formula = Formula::kBellard;
+    const Job job = verifyingSum(request).job;
+    EXPECT_EQ(job.position, second);
+    EXPECT_EQ(job.method, Method::kTerm);
+    EXPECT_EQ(job.formula, Formula::kHutton);
+    EXPECT_EQ(job.width, widthFor(job, request.count + static_cast<int>(position - second)));
+  }
+}
+
+TEST(Jobs, RefuseDoublesThatOnlyTheVerifyingSumOutgrows) {
+  Request request = requestAt(350'000'000'000'000);
+  request.formula = Formula::kHutton;
+  request.arithmetic = Arithmetic::kFp64;
+  EXPECT_NO_THROW(checkRequest(request));
+  request.verify = true;
+  EXPECT_THAT([&] { runLocally(request, fakeGpus({stall})); },
+              ThrowsMessage<std::invalid_argument>(HasSubstr("cannot verify")));
+}
+
+TEST(Jobs, RefuseBadRequests) {
+  std::vector<Request> requests = {requestAt(0), requestAt(kMaxPosition + 1), {}, {}, {}};
+  requests[2].count = 0;
+  requests[3].count = kMaxCount + 1;
+  requests[4].range = Range{0, 10};
+  requests[4].verify = true;
+  for (const Request& request : requests)
+    EXPECT_THROW(checkRequest(request), std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace bbp::test
