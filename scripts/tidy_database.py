@@ -17,6 +17,21 @@ from pathlib import Path
 # Compiler warnings are the build's business, and clang's differ from GCC's.
 QUIET = ["-w"]
 
+# What clang 19 misses in order to read CUDA 13: a header that its wrapper includes and the toolkit
+# no longer has, and the loads and stores with cache hints, which nvcc has built in.
+STAND_INS = {
+    "texture_fetch_functions.h": "",
+    "cache_hints.h": "#pragma clang system_header\n"
+    + "".join(
+        f"template <class T> __attribute__((device)) T __ld{hint}(const T*);\n"
+        for hint in ("ca", "cg", "cs", "cv", "lu")
+    )
+    + "".join(
+        f"template <class T> __attribute__((device)) void __st{hint}(T*, T);\n"
+        for hint in ("cg", "cs", "wb", "wt")
+    ),
+}
+
 
 def expanded(words: list[str], directory: Path) -> Iterator[str]:
     """The words of an nvcc command, with its files of options read in and values split off."""
@@ -53,7 +68,7 @@ def cuda_options(toolkit: Path, stand_ins: Path) -> list[str]:
         *("-x", "cuda", "-std=c++20", "--cuda-host-only", "--cuda-gpu-arch=sm_75", "-nocudalib"),
         f"--cuda-path={toolkit}",
         *("-isystem", str(toolkit / "include" / "cccl")),  # CUB's place from CUDA 13 on
-        *("-idirafter", str(stand_ins)),
+        *("-idirafter", str(stand_ins), "-include", "cache_hints.h"),
     ]
 
 
@@ -72,8 +87,8 @@ def main(build: Path, files: list[Path]) -> None:
         sys.exit(f"{database} is missing: run scripts/test first, or set BBPPI_BUILD_DIR")
     output = build / "tidy"
     output.mkdir(exist_ok=True)
-    # Clang's CUDA wrapper includes this header, which CUDA 13 no longer has.
-    (output / "texture_fetch_functions.h").touch()
+    for name, text in STAND_INS.items():
+        (output / name).write_text(text)
 
     # One entry a file: clang-tidy would check it again for each target that compiles it.
     entries = {Path(entry["file"]).resolve(): entry for entry in json.loads(database.read_text())}
