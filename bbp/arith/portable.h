@@ -26,7 +26,8 @@ using u16 = std::uint16_t;
 using u32 = std::uint32_t;
 using u64 = std::uint64_t;
 using i64 = std::int64_t;
-__extension__ using u128 = unsigned __int128;
+using u128 = __uint128_t;
+using i128 = __int128_t;
 
 BBP_INLINE u32 low32(u64 x) { return static_cast<u32>(x); }
 BBP_INLINE u32 high32(u64 x) { return static_cast<u32>(x >> 32); }

@@ -39,6 +39,17 @@ std::optional<Interval> Interval::fromHex(std::string_view hex, u64 error) {
   return result;
 }
 
+Interval Interval::fromLimbSums(std::span<const i128> sums, u64 error) {
+  Interval result(static_cast<int>(sums.size()) * kLimbBits);
+  result.error_ = error;
+  i128 carry = 0;
+  for (std::size_t i = sums.size(); i-- > 0; carry >>= kLimbBits) {
+    carry += sums[i];
+    result.limbs_[i] = static_cast<u64>(carry) & kLimbMask;
+  }
+  return result;
+}
+
 Interval Interval::fromDigits(std::span<const i64> digits, int digitBits, u64 error) {
   Big value = 0;
   for (const i64 digit : digits) value = value * twoToThe(digitBits) + digit;

@@ -21,6 +21,9 @@ class Interval {
   // Nothing unless `hex` is a whole number of limbs of hex digits, in either case.
   static std::optional<Interval> fromHex(std::string_view hex, std::uint64_t error);
 
+  // The sum of sums[i] * 2^(-kLimbBits * (i + 1)), where each has any sign and up to 126 bits.
+  static Interval fromLimbSums(std::span<const __int128_t> sums, std::uint64_t error);
+
   // The sum of digits[i] * 2^(-digitBits * (i + 1)), where a digit has any size and sign.
   static Interval fromDigits(std::span<const std::int64_t> digits, int digitBits,
                              std::uint64_t error);

@@ -28,7 +28,11 @@ double operationsByPrime(const Job& job, double p) {
   double each = ladderOperations(job, p, p / 4) + 90 + 4.0 * job.width / kLimbBits;
   if (reach > 32768) {
     for (const Series& series : seriesOf(job.formula)) {
-      each += 5 * std::min(2 * p, reach / (2 * series.a)) + 4000;
+      // Walks go in blocks only between multiples of p that are far enough apart.
+      const double last = reach * p / series.a;
+      for (double q = p; q <= last; q *= std::max(p, 3.0)) {
+        each += (p < 256 ? 30 : 5) * std::min(2 * q, last / (2 * q)) + 4000;
+      }
     }
   } else if (reach > 50) {
     each += 2 * ladderOperations(job, p, p) + 0.35 * reach;

@@ -1,0 +1,150 @@
+// Montgomery arithmetic with R = 2^64, for odd moduli below 2^62. It uses no doubles.
+// The contract that it shares with fp64.h is in power.h.
+#pragma once
+
+#include "bbp/arith/ladder.h"
+#include "bbp/arith/lanes.h"
+#include "bbp/arith/wide.h"
+
+namespace bbp {
+
+struct MontgomeryModulus {
+  u64 m;
+  u64 inverse;  // 1 / m modulo 2^64
+
+  // t / R modulo m, in (0, t / R + m]. The low words of t and q*m cancel, so nothing carries.
+  [[nodiscard]] BBP_INLINE u64 reduce(Wide t) const {
+    return t.high - multiplyHigh(t.low * inverse, m) + m;
+  }
+
+  [[nodiscard]] BBP_INLINE u64 multiply(u64 a, u64 b) const { return reduce(multiplyWide(a, b)); }
+  [[nodiscard]] BBP_INLINE u64 square(u64 x) const { return reduce(squareWide(x)); }
+
+  // The same bound as square(), for x < 2^62 and m < 2^60. Reducing 32 bits at a time lets the
+  // GPU's multipliers do the additions: seven wide products and two narrow ones.
+  [[nodiscard]] BBP_INLINE u64 fusedSquare(u64 x) const {
+    const u32 minusInverse = 0 - low32(inverse);
+    const u64 bottom = u64{low32(x)} * low32(x);
+    const u32 q0 = low32(bottom) * minusInverse;
+    const u64 middle = u64{low32(x)} * (2 * high32(x)) + u64{q0} * high32(m) +
+                       multiplyAddHigh(q0, low32(m), bottom);
+    const u32 q1 = low32(middle) * minusInverse;
+    return u64{high32(x)} * high32(x) + u64{q1} * high32(m) + multiplyAddHigh(q1, low32(m), middle);
+  }
+
+  // a * b / R modulo m, of size at most |a * b| / R + m / 2.
+  [[nodiscard]] BBP_INLINE i64 multiplySigned(i64 a, i64 b) const {
+    const auto x = static_cast<u64>(a);
+    const auto y = static_cast<u64>(b);
+    const Wide t = multiplyWide(x, y);
+    const u64 q = t.low * inverse;
+    const u64 high = t.high - (a < 0 ? y : 0) - (b < 0 ? x : 0);
+    return static_cast<i64>(high - multiplyHigh(q, m) + (static_cast<i64>(q) < 0 ? m : 0));
+  }
+};
+
+// How a lazy ladder squares. The benchmark compares them.
+enum class Squaring : u8 { kFused, kSquare, kMultiply };
+
+template <std::size_t K, Squaring kSquaring>
+class MontgomeryModuli {
+ public:
+  using Value = Lanes<i64, K>;  // x stands for x / R
+  using Bits = BitLanes<K>;
+  static constexpr std::size_t kLanes = K;
+
+  BBP_INLINE explicit MontgomeryModuli(const Words<K>& moduli) {
+    BBP_FOR_LANES(k, K) {
+      moduli_[k] = {moduli[k], inverseMod2To64(moduli[k])};
+      one_.lane[k] = 0;
+    }
+  }
+
+  // Only what needs one() or reduce() pays for the division.
+  BBP_INLINE void prepareOne() {
+    BBP_FOR_LANES(k, K) one_.lane[k] = static_cast<i64>((0 - moduli_[k].m) % moduli_[k].m);
+  }
+
+  BBP_INLINE static Value raw(const Words<K>& words) {
+    Value x;
+    BBP_FOR_LANES(k, K) x.lane[k] = static_cast<i64>(words[k]);
+    return x;
+  }
+
+  [[nodiscard]] BBP_INLINE Value one() const { return one_; }
+  [[nodiscard]] BBP_INLINE Value reduce(const Value& x) const { return multiply(x, one_); }
+
+  [[nodiscard]] BBP_INLINE Value multiply(Value a, const Value& b) const {
+    BBP_FOR_LANES(k, K) a.lane[k] = moduli_[k].multiplySigned(a.lane[k], b.lane[k]);
+    return a;
+  }
+
+  [[nodiscard]] BBP_INLINE Value squareAndDouble(const Value& x, const Bits& bits) const {
+    return multiply(x, select(bits, x + x, x));
+  }
+
+  // Needs prepareOne() unless the ladder is negative.
+  [[nodiscard]] BBP_INLINE Value powerOfTwo(const Words<K>& exponents, const Ladder& ladder) const {
+    Words<K> x;
+    BBP_FOR_LANES(k, K) {
+      const auto start = static_cast<int>(static_cast<i64>(exponents[k]) >> ladder.steps);
+      x[k] = ladder.negative ? u64{1} << (64 + start) : static_cast<u64>(one_.lane[k]) << start;
+    }
+    const Bits bits = Bits(exponents) << (63 - ladder.steps) << 1;
+    return raw(ladder.lazy ? climbLazily(x, bits, ladder.steps) : climb(x, bits, ladder.steps));
+  }
+
+  // Digits come from the last one up, by dividing by 2 modulo m: no quotient is ever estimated.
+  // From x = Q*m + r * 2^W follows r/m = -Q / 2^W + x / (m * 2^W), and |x| <= m.
+  template <class Sum>
+  BBP_INLINE void addFractions(Value x, Sum& sum) const {
+    constexpr int kSpare = 64 - kLimbBits;
+    for (int limb = sum.limbs() - 1; limb >= 0; --limb) {
+      i64 total = 0;
+      BBP_FOR_LANES(k, K) {
+        const u64 q = static_cast<u64>(x.lane[k]) * moduli_[k].inverse << kSpare;
+        x.lane[k] = (x.lane[k] >> kLimbBits) - static_cast<i64>(multiplyHigh(q, moduli_[k].m));
+        total -= static_cast<i64>(q >> kSpare);
+      }
+      sum.add(limb, total);
+    }
+  }
+
+ private:
+  // x < 2^62 gives a square below 2^60 + m < 2^61, which may be doubled.
+  [[nodiscard]] BBP_INLINE Words<K> climbLazily(Words<K> x, Bits bits, int steps) const {
+    BBP_UNROLL(2)
+    for (int step = 0; step < steps; ++step, bits = bits << 1) {
+      BBP_FOR_LANES(k, K) x[k] = lazySquare(moduli_[k], x[k]) << bits.top(k);
+    }
+    return x;
+  }
+
+  // x <= 2m gives a square below 4m^2 / R + m <= 2m.
+  [[nodiscard]] BBP_INLINE Words<K> climb(Words<K> x, Bits bits, int steps) const {
+    for (int step = 0; step < steps; ++step, bits = bits << 1) {
+      BBP_FOR_LANES(k, K) x[k] = lessModulus(k, moduli_[k].square(x[k])) << bits.top(k);
+    }
+    BBP_FOR_LANES(k, K) x[k] = lessModulus(k, x[k]);
+    return x;
+  }
+
+  [[nodiscard]] BBP_INLINE u64 lessModulus(std::size_t k, u64 x) const {
+    return smaller(x, x - moduli_[k].m);
+  }
+
+  BBP_INLINE static u64 lazySquare(const MontgomeryModulus& modulus, u64 x) {
+    if constexpr (kSquaring == Squaring::kFused) {
+      return modulus.fusedSquare(x);
+    } else if constexpr (kSquaring == Squaring::kSquare) {
+      return modulus.square(x);
+    } else {
+      return modulus.multiply(x, x);
+    }
+  }
+
+  std::array<MontgomeryModulus, K> moduli_;
+  Value one_;
+};
+
+}  // namespace bbp

@@ -1,0 +1,78 @@
+// Powers, over either kind of arithmetic.
+//
+// A `Moduli` type (Fp64Moduli, MontgomeryModuli) holds kLanes odd moduli m. Its Values are signed
+// residues: *tight* up to m in size, *loose* up to m * 2^headroom, which is at least 2m.
+//
+//   a + b, a - b, -a     do not reduce
+//   select(bits, a, b)   a where a lane's top bit is set, else b
+//   prepareOne()         comes before one(), reduce() and ladders that are not negative
+//   raw(words)           loose; stands for word / 2^radixBits
+//   one(), reduce(loose), multiply(loose, tight), squareAndDouble(tight, bits)        are tight
+//   powerOfTwo(e, ladder)  may be reduced, or multiplied by a factor of up to 2m
+//   addFractions(tight, sum)  adds value / 2^fractionShift / m of each lane, to within one unit
+//
+// ArithmeticScale gives the three constants.
+#pragma once
+
+#include "bbp/arith/lanes.h"
+
+namespace bbp {
+
+struct ArithmeticScale {
+  int radixBits;
+  int fractionShift;
+  int looseBits;  // loose values stay below 2^looseBits
+
+  static ArithmeticScale fp64() { return {0, 0, 51}; }
+  static ArithmeticScale montgomery(int width) { return {64, width - 64, 63}; }
+
+  [[nodiscard]] int headroom(u64 largestModulus) const {
+    return looseBits - bitWidth(largestModulus);
+  }
+};
+
+// base^exponent * 2^twos, two bits at a time. `base` is tight, and both exponents are below 2^63.
+template <class Moduli, class Value = typename Moduli::Value>
+BBP_INLINE Value power(const Moduli& moduli, const Value& base,
+                       const Words<Moduli::kLanes>& exponent, const Words<Moduli::kLanes>& twos) {
+  using Bits = typename Moduli::Bits;
+  u64 anyBits = 1;
+  BBP_FOR_LANES(k, Moduli::kLanes) anyBits |= exponent[k] | twos[k];
+  const int windows = (bitWidth(anyBits) + 1) / 2;
+  Bits bits = Bits(exponent) << (64 - 2 * windows);
+  Bits doublings = Bits(twos) << (64 - 2 * windows);
+
+  const Value square = moduli.multiply(base, base);
+  const Value cube = moduli.multiply(square, base);
+  Value x = moduli.one();
+  for (int window = 0; window < windows; ++window, bits = bits << 2, doublings = doublings << 2) {
+    x = moduli.squareAndDouble(moduli.squareAndDouble(x, doublings), doublings << 1);
+    const Bits odd = bits << 1;
+    x = moduli.multiply(x,
+                        select(bits, select(odd, cube, square), select(odd, base, moduli.one())));
+  }
+  return x;
+}
+
+// 1 + x + ... + x^(count - 1) by doubling, since x - 1 need not be invertible. `x` is tight.
+template <class Moduli, class Value = typename Moduli::Value>
+BBP_INLINE Value geometricSum(const Moduli& moduli, const Value& x,
+                              const Words<Moduli::kLanes>& count) {
+  using Bits = typename Moduli::Bits;
+  u64 anyBits = 1;
+  BBP_FOR_LANES(k, Moduli::kLanes) anyBits |= count[k];
+  const int steps = bitWidth(anyBits);
+  Bits bits = Bits(count) << (64 - steps);
+
+  Value total = Value::all(0);
+  Value next = moduli.one();  // the first power that `total` lacks
+  for (int step = 0; step < steps; ++step, bits = bits << 1) {
+    total = moduli.multiply(moduli.one() + next, total);
+    next = moduli.multiply(next, next);
+    total = select(bits, moduli.reduce(total + next), total);
+    next = select(bits, moduli.multiply(next, x), next);
+  }
+  return total;
+}
+
+}  // namespace bbp

@@ -1,0 +1,56 @@
+// Highway compiles this file once for each instruction set, and picks one at run time.
+
+// Vectors of a size that is unknown when compiling cannot be members of a class.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSE4)
+
+#include "bbp/arith/fp64.h"
+#include "bbp/cpu/passes.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "bbp/cpu/evaluate_doubles.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+// The other targets imitate the fused multiply-add with two roundings.
+#if HWY_NATIVE_FMA && HWY_HAVE_FLOAT64
+#include "bbp/cpu/vector_doubles-inl.h"
+#endif
+
+HWY_BEFORE_NAMESPACE();
+namespace bbp::HWY_NAMESPACE {
+
+#if HWY_NATIVE_FMA && HWY_HAVE_FLOAT64
+#ifndef TUNE_V
+#define TUNE_V 4
+#endif
+// Four vectors cover the latency of a square.
+HWY_FLATTEN void evaluate(const CpuWork& work, HostSum& sum) {
+  evaluatePass<Fp64Moduli<VectorDoubles<TUNE_V>>, Fp64Moduli<VectorDoubles<2>>>(work, sum);
+}
+
+const char* instructions() { return hwy::TargetName(HWY_TARGET); }
+#else
+void evaluate(const CpuWork& work, HostSum& sum) {
+  evaluatePass<Fp64Moduli<Doubles<1>>, Fp64Moduli<Doubles<1>>>(work, sum);
+}
+
+const char* instructions() { return nullptr; }
+#endif
+
+}  // namespace bbp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace bbp {
+
+HWY_EXPORT(evaluate);
+HWY_EXPORT(instructions);
+
+void evaluateInDoubles(const CpuWork& work, HostSum& sum) {
+  HWY_DYNAMIC_DISPATCH(evaluate)(work, sum);
+}
+
+const char* vectorInstructions() { return HWY_DYNAMIC_DISPATCH(instructions)(); }
+
+}  // namespace bbp
+#endif

@@ -1,0 +1,151 @@
+// The twin of arith/doubles.h in Highway vectors. It is read once for each instruction set.
+// So it has no include guard.
+#include <hwy/highway.h>
+
+#include "bbp/arith/doubles.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace bbp::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using RealTag = hn::ScalableTag<double>;
+using WordTag = hn::ScalableTag<u64>;
+inline constexpr std::size_t kVectorLanes = hn::MaxLanes(RealTag());
+
+// These types meet code that is compiled for no particular instruction set. With two vectors or
+// more they are always passed through memory, on which both sides agree, inlined or not.
+template <std::size_t V>
+struct VectorBits {
+  static_assert(V >= 2);
+  std::array<hn::Vec<WordTag>, V> vector;
+
+  explicit VectorBits(const Words<V * kVectorLanes>& words) {
+    BBP_FOR_LANES(v, V) vector[v] = hn::LoadU(WordTag(), words.data() + v * kVectorLanes);
+  }
+
+  VectorBits operator<<(int count) const {
+    VectorBits result = *this;
+    BBP_FOR_LANES(v, V) result.vector[v] = hn::ShiftLeftSame(vector[v], count);
+    return result;
+  }
+};
+
+template <std::size_t V>
+struct VectorReals {
+  using Bits = VectorBits<V>;
+  static constexpr std::size_t kLanes = V * kVectorLanes;
+
+  std::array<hn::Vec<RealTag>, V> vector;
+
+  static VectorReals all(double x) {
+    VectorReals result;
+    BBP_FOR_LANES(v, V) result.vector[v] = hn::Set(RealTag(), x);
+    return result;
+  }
+
+  VectorReals operator+(const VectorReals& other) const {
+    VectorReals result;
+    BBP_FOR_LANES(v, V) result.vector[v] = hn::Add(vector[v], other.vector[v]);
+    return result;
+  }
+
+  VectorReals operator-(const VectorReals& other) const {
+    VectorReals result;
+    BBP_FOR_LANES(v, V) result.vector[v] = hn::Sub(vector[v], other.vector[v]);
+    return result;
+  }
+
+  VectorReals operator-() const {
+    VectorReals result;
+    BBP_FOR_LANES(v, V) result.vector[v] = hn::Neg(vector[v]);
+    return result;
+  }
+};
+
+template <std::size_t V>
+inline VectorReals<V> select(const VectorBits<V>& bits, const VectorReals<V>& a,
+                             const VectorReals<V>& b) {
+  VectorReals<V> result;
+  BBP_FOR_LANES(v, V) {
+    const auto signs = hn::BitCast(RealTag(), bits.vector[v]);
+    result.vector[v] = hn::IfNegativeThenElse(signs, a.vector[v], b.vector[v]);
+  }
+  return result;
+}
+
+template <std::size_t V>
+struct VectorDoubles {
+  using Real = VectorReals<V>;
+  using Bits = VectorBits<V>;
+
+  static Real from(const Words<Real::kLanes>& words) {
+    const Bits bits(words);
+    const auto unit = hn::Set(RealTag(), 0x1p52);
+    Real x;
+    BBP_FOR_LANES(v, V) {
+      x.vector[v] = hn::Sub(hn::Or(hn::BitCast(RealTag(), bits.vector[v]), unit), unit);
+    }
+    return x;
+  }
+
+  static Real twoToThe(const Words<Real::kLanes>& words, int shift) {
+    const Bits bits(words);
+    Real x;
+    BBP_FOR_LANES(v, V) {
+      const auto biased =
+          hn::Add(hn::ShiftRightSame(bits.vector[v], shift), hn::Set(WordTag(), 1023));
+      x.vector[v] = hn::BitCast(RealTag(), hn::ShiftLeft<52>(biased));
+    }
+    return x;
+  }
+
+  static Real reciprocal(const Real& x) {
+    Real result;
+    BBP_FOR_LANES(v, V) result.vector[v] = hn::Div(hn::Set(RealTag(), 1), x.vector[v]);
+    return result;
+  }
+
+  static Real product(const Real& a, const Real& b) {
+    Real result;
+    BBP_FOR_LANES(v, V) result.vector[v] = hn::Mul(a.vector[v], b.vector[v]);
+    return result;
+  }
+
+  static Real mulAdd(const Real& a, const Real& b, const Real& c) {
+    Real result;
+    BBP_FOR_LANES(v, V) result.vector[v] = hn::MulAdd(a.vector[v], b.vector[v], c.vector[v]);
+    return result;
+  }
+
+  static Real mulSub(const Real& a, const Real& b, const Real& c) {
+    Real result;
+    BBP_FOR_LANES(v, V) result.vector[v] = hn::MulSub(a.vector[v], b.vector[v], c.vector[v]);
+    return result;
+  }
+
+  static Real negMulAdd(const Real& a, const Real& b, const Real& c) {
+    Real result;
+    BBP_FOR_LANES(v, V) result.vector[v] = hn::NegMulAdd(a.vector[v], b.vector[v], c.vector[v]);
+    return result;
+  }
+
+  static Real doubled(const Real& x, const Bits& bits) {
+    Real result;
+    BBP_FOR_LANES(v, V) {
+      const auto carry = hn::ShiftLeft<52>(hn::ShiftRight<63>(bits.vector[v]));
+      result.vector[v] =
+          hn::BitCast(RealTag(), hn::Add(hn::BitCast(WordTag(), x.vector[v]), carry));
+    }
+    return result;
+  }
+
+  static u64 sumOfBits(const Real& x) {
+    auto total = hn::Zero(WordTag());
+    BBP_FOR_LANES(v, V) total = hn::Add(total, hn::BitCast(WordTag(), x.vector[v]));
+    return hn::GetLane(hn::SumOfLanes(WordTag(), total));
+  }
+};
+
+}  // namespace bbp::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,131 @@
+#include "bbp/exact/prefix_table.h"
+
+#include <boost/integer/mod_inverse.hpp>
+#include <numeric>
+#include <span>
+
+#include "bbp/exact/big.h"
+
+namespace bbp {
+namespace {
+
+// T(u) for one u after another.
+class RunningPrefix {
+ public:
+  explicit RunningPrefix(Formula formula) : series_(seriesOf(formula)) {}
+
+  // Whether u brought a term.
+  bool advanceTo(u32 u) {
+    bool grew = false;
+    for (const Series& series : series_) {
+      if (u % (2 * series.a) != series.a) continue;
+      addTerm(series, u);
+      grew = true;
+    }
+    return grew;
+  }
+
+  Big top = 0;
+  Big bottom = 1;
+  u32 shift = 0;
+
+ private:
+  void addTerm(const Series& series, u32 u) {
+    const u32 c = u / series.a;
+    if (c > largestCofactor_) {
+      largestCofactor_ = c;
+      const u32 factor = c / std::gcd(c, boost::multiprecision::integer_modulus(bottom, c));
+      top *= factor;
+      bottom *= factor;
+    }
+    top <<= u / 2 - shift;
+    shift = u / 2;
+    Big term = bottom / c;
+    term <<= (2 * shift + series.b - u) / 2;
+    if (series.termIsNegative(c)) {
+      top -= term;
+    } else {
+      top += term;
+    }
+  }
+
+  const SeriesList& series_;
+  u32 largestCofactor_ = 0;
+};
+
+std::vector<ShortPrefix> listShortPrefixes(Formula formula) {
+  std::vector<ShortPrefix> prefixes;
+  RunningPrefix prefix(formula);
+  for (u32 u = 1;; ++u) {
+    if (!prefix.advanceTo(u)) continue;
+    u32 inversesAt = 0;
+    if (!prefixes.empty()) {
+      ShortPrefix& last = prefixes.back();
+      last.endReach = u;
+      inversesAt = last.minusInversesAt + (prefix.bottom == last.bottom ? 0 : last.bottom);
+    }
+    if (prefix.bottom > 0xFFFF) return prefixes;
+    prefixes.push_back({u, u, static_cast<u64>(prefix.top), static_cast<u32>(prefix.bottom),
+                        prefix.shift, inversesAt});
+  }
+}
+
+// -1 / r modulo `modulus` for each r, or 0 where there is none. One inversion fills four places.
+void appendMinusInverses(std::vector<u16>& all, u32 modulus) {
+  all.resize(all.size() + modulus);
+  const std::span<u16> table = std::span(all).last(modulus);
+  for (u32 r = 1; r <= modulus / 2; ++r) {
+    if (table[r] != 0 || std::gcd(r, modulus) != 1) continue;
+    const auto inverse = static_cast<u32>(
+        boost::integer::mod_inverse(static_cast<int>(r), static_cast<int>(modulus)));
+    table[r] = static_cast<u16>(modulus - inverse);
+    table[modulus - r] = static_cast<u16>(inverse);
+    table[inverse] = static_cast<u16>(modulus - r);
+    table[modulus - inverse] = static_cast<u16>(r);
+  }
+}
+
+QuadSpan appendQuads(std::vector<LimbQuad>& quads, const Big& number) {
+  static_assert(sizeof(boost::multiprecision::limb_type) == sizeof(u64));
+  const std::span words(number.backend().limbs(), number.backend().size());
+  const auto first = static_cast<u32>(quads.size());
+  for (std::size_t i = 0; i < words.size(); i += 2) {
+    const u64 upper = i + 1 < words.size() ? words[i + 1] : 0;
+    quads.push_back({{low32(words[i]), high32(words[i]), low32(upper), high32(upper)}});
+  }
+  return {first, static_cast<u32>(quads.size()) - first};
+}
+
+}  // namespace
+
+const std::vector<ShortPrefix>& shortPrefixes(Formula formula) {
+  static const std::vector<ShortPrefix> kHutton = listShortPrefixes(Formula::kHutton);
+  static const std::vector<ShortPrefix> kBellard = listShortPrefixes(Formula::kBellard);
+  return formula == Formula::kHutton ? kHutton : kBellard;
+}
+
+PrefixTable::PrefixTable(Formula formula, u32 reach) {
+  for (const ShortPrefix& prefix : shortPrefixes(formula)) {
+    if (prefix.minusInversesAt == minusInverses.size()) {
+      appendMinusInverses(minusInverses, prefix.bottom);
+    }
+  }
+
+  quads.reserve(std::size_t{reach} * reach / 500);
+  RunningPrefix prefix(formula);
+  Big storedBottom = 0;
+  PrefixRow row{};
+  for (u32 u = 0; u <= reach; ++u) {
+    if (prefix.advanceTo(u)) {
+      row.top = appendQuads(quads, prefix.top);
+      row.shift = prefix.shift;
+      if (prefix.bottom != storedBottom) {
+        storedBottom = prefix.bottom;
+        row.bottom = appendQuads(quads, storedBottom);
+      }
+    }
+    rows.push_back(row);
+  }
+}
+
+}  // namespace bbp

@@ -1,0 +1,12 @@
+// The few terms that are not whole numbers over their denominator.
+#pragma once
+
+#include "bbp/exact/interval.h"
+#include "bbp/series/job.h"
+
+namespace bbp {
+
+// By prime the whole tail is the share of 2. By term each term lies at its own denominator.
+Share tailShare(const Job& job, Range range);
+
+}  // namespace bbp

@@ -1,0 +1,204 @@
+#include "bbp/gpu/gpu_backend.h"
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+
+#include "bbp/exact/prefix_table.h"
+#include "bbp/exact/tail.h"
+#include "bbp/gpu/gpu_tuning.h"
+#include "bbp/gpu/launch.h"
+#include "bbp/gpu/survey.h"
+#include "bbp/plan/cost_model.h"
+#include "bbp/sieve/host_primes.h"
+
+namespace bbp {
+namespace {
+
+// The longest a batch should run. A stop waits for those in flight.
+constexpr double kBatchSeconds = 0.01;
+
+// The host lists the primes below this, and in order: walks want neighbours of a size in a warp.
+constexpr u64 kFirstSieved = u64{1} << 22;
+
+// A counter of the sum takes 2^31 additions, and a batch makes fewer than 2^20.
+constexpr u32 kBatchesOfSum = 2048;
+
+// One batch in flight.
+struct Queue {
+  explicit Queue(u32 capacity) : offsets(capacity) {}
+
+  [[nodiscard]] PrimeList list() const {
+    return {offsets.data(), size.data(), static_cast<u32>(offsets.size())};
+  }
+
+  cuda::Stream stream;
+  cuda::Event sieved{cudaEventDisableTiming};
+  cuda::Buffer<u32> offsets;
+  cuda::Buffer<u32> size{1};
+};
+
+// The host builds the table while the GPU walks, since the low ranges come first.
+class DeviceTable {
+ public:
+  DeviceTable(Formula formula, u32 reach, std::launch when)
+      : building_(std::async(when, [=] { return PrefixTable(formula, reach); })) {}
+
+  PrefixView view(const cuda::Stream& stream) {
+    if (building_.valid()) {
+      const PrefixTable table = building_.get();
+      rows_ = {table.rows, stream};
+      quads_ = {table.quads, stream};
+      minusInverses_ = {table.minusInverses, stream};
+    }
+    return {rows_.data(), quads_.data(), minusInverses_.data()};
+  }
+
+ private:
+  std::future<PrefixTable> building_;
+  cuda::Buffer<PrefixRow> rows_;
+  cuda::Buffer<LimbQuad> quads_;
+  cuda::Buffer<u16> minusInverses_;
+};
+
+// What is kept from one range of a job to the next.
+struct GpuJob {
+  GpuJob(const Job& forJob, const GpuTuning& tuning)
+      : job(forJob),
+        traits{tuning.fastDoubles, tableReachFor(job, tuning.slowness), tuning.residentThreads},
+        planner(job, traits),
+        costs(job),
+        table(job.formula, traits.tableReach,
+              job.method == Method::kPrime ? std::launch::async : std::launch::deferred) {}
+
+  Job job;
+  DeviceTraits traits;
+  Planner planner;
+  CostModel costs;
+  DeviceTable table;
+};
+
+double& stageOf(const Batch& batch, StageSeconds& stages) {
+  if (batch.holds<TermPass>()) return stages.terms;
+  if (batch.holds<WalkPass>()) return stages.walks;
+  return batch.holds<LongPrefixPass>() ? stages.longPrefixes : stages.shortPrefixes;
+}
+
+class GpuBackend final : public Backend {
+ public:
+  GpuBackend(int index, const GpuTuning& tuning)
+      : gpu_(describeGpu(index)), tuning_(tuning), sieve_(tuning.sieve) {
+    prepareDoublesKernels();
+    prepareMontgomeryKernels();
+    for (u32 i = 0; i < tuning.queues; ++i) queues_.emplace_back(tuning.listCapacity);
+  }
+
+  [[nodiscard]] DeviceInfo info() const override {
+    return {DeviceKind::kGpu, gpu_.name, gpu_.uuid, 1};
+  }
+
+  std::optional<Share> compute(const Job& job, Range range, const std::stop_token& stop) override {
+    checkJob(job, range);
+    BBP_CUDA(cudaSetDevice(gpu_.index));
+    if (!job_ || job_->job != job) job_ = std::make_unique<GpuJob>(job, tuning_);
+    Share share = tailShare(job, range);
+    for (Range left = job_->planner.body(range); !left.empty() && !stop.stop_requested();) {
+      sum_.start(job.width, queues_.front().stream);
+      for (u32 i = 0; i < kBatchesOfSum && !left.empty() && !stop.stop_requested(); ++i) {
+        const Batch batch = nextBatch(left);
+        enqueue(batch, queues_[i % queues_.size()]);
+        if (!batch.needsPrimes()) share.count += std::get<TermPass>(batch.passes[0].work).terms();
+        left.low = batch.range.high;
+      }
+      for (const Queue& queue : queues_) queue.stream.synchronize();
+      share += sum_.read(queues_.front().stream);
+    }
+    if (stop.stop_requested()) return std::nullopt;
+    return share;
+  }
+
+ private:
+  [[nodiscard]] Batch nextBatch(Range left) const {
+    Range range = job_->costs.take(left, kBatchSeconds / tuning_.slowness);
+    if (job_->job.method == Method::kPrime) {
+      const double gap = std::log(static_cast<double>(range.low));
+      const auto listed = static_cast<u64>(0.98 * gap * tuning_.listCapacity);
+      const u64 widest = std::min(listed, kWidestBatch);
+      if (range.size() > widest) range.high = range.low + sieve_.evenSize(widest);
+      while (mostPrimesIn(range) > tuning_.listCapacity && range.size() > 1) {
+        range.high = range.low + range.size() / 2;
+      }
+    }
+    return job_->planner.firstBatch(range);
+  }
+
+  void enqueue(const Batch& batch, Queue& queue) {
+    queue.stream.synchronize();
+    PassInputs inputs{sum_.rows(), {}, {batch.range.low, queue.list(), true}, 0};
+    if (batch.needsTable()) inputs.table = job_->table.view(queue.stream);
+    if (batch.needsPrimes()) inputs.expectedPrimes = listPrimes(batch.range, queue);
+    timed(queue.stream, tuning_.stages ? &stageOf(batch, *tuning_.stages) : nullptr, [&] {
+      for (const Pass& pass : batch.passes) {
+        (pass.doubles ? launchInDoubles : launchInMontgomery)(pass, inputs, queue.stream);
+        inputs.primes.uncounted = false;
+      }
+    });
+  }
+
+  // Returns about how many there are.
+  u64 listPrimes(Range range, Queue& queue) {
+    if (range.low < kFirstSieved || tooNarrowToSieve(range)) {
+      std::vector<u32> offsets;
+      streamPrimes(range, [&](std::span<const u32> more) {
+        offsets.insert(offsets.end(), more.begin(), more.end());
+        return true;
+      });
+      const std::array size{static_cast<u32>(offsets.size())};
+      queue.offsets.upload(offsets, queue.stream);
+      queue.size.upload(size, queue.stream);
+      return offsets.size();
+    }
+    // Room to grow, so that a run which climbs finds its sieving primes only a few times.
+    if (!sieve_.isPreparedFor(range.high)) {
+      const u64 end = wholeRange(job_->job).high;
+      sieve_.prepare(
+          std::min(end, std::max(u64{1} << 42, range.high + std::min(end, 3 * range.high))));
+    }
+    timed(sieve_.stream(), tuning_.stages ? &tuning_.stages->sieve : nullptr,
+          [&] { sieve_.launch(range, queue.list()); });
+    queue.sieved.record(sieve_.stream());
+    queue.sieved.holdBack(queue.stream);
+    return mostPrimesIn(range);
+  }
+
+  template <class Launch>
+  static void timed(const cuda::Stream& stream, double* seconds, Launch launch) {
+    if (seconds == nullptr) return launch();
+    cuda::Event start;
+    cuda::Event end;
+    start.record(stream);
+    launch();
+    end.record(stream);
+    *seconds += end.secondsSince(start);
+  }
+
+  GpuInfo gpu_;
+  GpuTuning tuning_;
+  GpuSieve sieve_;
+  DeviceSum sum_;
+  std::vector<Queue> queues_;
+  std::unique_ptr<GpuJob> job_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> makeGpuBackend(int index, const GpuTuning& tuning) {
+  BBP_CUDA(cudaSetDevice(index));
+  return std::make_unique<GpuBackend>(index, tuning);
+}
+
+std::unique_ptr<Backend> makeGpuBackend(int index) {
+  return makeGpuBackend(index, GpuTuning::forDevice(index));
+}
+
+}  // namespace bbp

@@ -1,0 +1,23 @@
+#include "bbp/arith/fp64.h"
+#include "bbp/gpu/pass_kernels.cuh"
+
+namespace bbp {
+namespace {
+
+template <std::size_t K>
+using Moduli = Fp64Moduli<Doubles<K>>;
+
+#ifndef TUNE_K
+#define TUNE_K 4
+#endif
+using Kernels = PassKernels<Moduli, TUNE_K>;
+
+}  // namespace
+
+void prepareDoublesKernels() { Kernels::prepare(); }
+
+void launchInDoubles(const Pass& pass, const PassInputs& inputs, const cuda::Stream& stream) {
+  std::visit([&](const auto& work) { Kernels::launch(work, inputs, stream); }, pass.work);
+}
+
+}  // namespace bbp

@@ -1,0 +1,70 @@
+// Cuts a range into batches, within which every prime or denominator is treated alike.
+#pragma once
+
+#include <variant>
+#include <vector>
+
+#include "bbp/series/prefixes.h"
+#include "bbp/series/prime_powers.h"
+#include "bbp/series/terms.h"
+
+namespace bbp {
+
+// Primes travel as 32-bit offsets from the start of their batch, and take a residue on top.
+inline constexpr u64 kWidestBatch = (u64{1} << 32) - (u64{1} << 16);
+
+// What the planner needs to know of a device. None of it changes the value of a share.
+struct DeviceTraits {
+  bool fastDoubles;  // what Arithmetic::kAuto goes by
+  u32 tableReach;    // of its PrefixTable
+  u64 walkLanes;     // how many pieces of walks it takes to keep it busy
+};
+
+struct Pass {
+  bool doubles;
+  std::variant<TermPass, WalkPass, LongPrefixPass, ShortPrefixPass> work;
+};
+
+struct Batch {
+  Range range;
+  std::vector<Pass> passes;  // two for primes that have powers
+
+  [[nodiscard]] bool needsPrimes() const { return !holds<TermPass>(); }
+  [[nodiscard]] bool needsTable() const { return needsPrimes() && !holds<WalkPass>(); }
+
+  template <class Work>
+  [[nodiscard]] bool holds() const {
+    return std::holds_alternative<Work>(passes.front().work);
+  }
+};
+
+class Planner {
+ public:
+  Planner(const Job& job, const DeviceTraits& traits);
+
+  // The part of `range` that batches cover. The rest is tail, or nothing.
+  [[nodiscard]] Range body(Range range) const;
+
+  // The longest batch at the start of `range`, which lies in the body and is not empty.
+  [[nodiscard]] Batch firstBatch(Range range) const;
+
+ private:
+  [[nodiscard]] bool usesDoubles(u64 largestModulus) const;
+  [[nodiscard]] ArithmeticScale scale(bool doubles) const;
+  [[nodiscard]] Batch termBatch(Range range) const;
+  [[nodiscard]] Batch walkBatch(Range range) const;
+  [[nodiscard]] Pass walkPass(Range primes, u32 firstPower, u32 powers) const;
+  [[nodiscard]] Batch prefixBatch(Range range) const;
+
+  Job job_;
+  DeviceTraits traits_;
+  u64 largest_;     // X
+  u64 root_;        // primes up to here have powers
+  u64 lastWalked_;  // primes up to here have no prefix in the table
+};
+
+// A table that pays for itself at this position: its cost grows with the square of its reach, and
+// what it saves with the logarithm. `slowness` is how many times slower than an H100 the device is.
+u32 tableReachFor(const Job& job, double slowness);
+
+}  // namespace bbp

@@ -1,0 +1,192 @@
+// The sum of one series' terms over q*c modulo a prime power q, for a run of odd cofactors c.
+//
+// Each step takes S to ratio * S + 1/c, with S kept as top / bottom so that nothing is inverted.
+// That costs three modular products. But kBlockTerms steps together add P(c) / Q(c), where P and Q
+// are polynomials, and finite differences move those on with additions alone: two a term.
+#pragma once
+
+#include <array>
+
+#include "bbp/arith/power.h"
+
+namespace bbp {
+
+// A multiple of 4, so that all blocks have the same signs. More terms spread a block's four
+// products thinner, but need registers, and a start that grows with their square.
+#ifndef TUNE_BLOCK
+#define TUNE_BLOCK 12
+#endif
+inline constexpr u32 kBlockTerms = TUNE_BLOCK;
+inline constexpr u32 kShortestBlockRun = kBlockTerms * (kBlockTerms + 4);
+
+// In each lane, the cofactors c = 2i + 1 with first <= i < end < 2^32 that p does not divide.
+template <std::size_t K>
+struct CofactorRuns {
+  Words<K> p;
+  std::array<u32, K> first;
+  std::array<u32, K> end;
+};
+
+template <class Moduli>
+class CofactorWalk {
+ public:
+  using Value = typename Moduli::Value;
+  using Bits = typename Moduli::Bits;
+  static constexpr std::size_t kLanes = Moduli::kLanes;
+
+  // Both in units of the last term's numerator, and with each c scaled as Moduli::raw does it.
+  struct Fraction {
+    Value top;     // at most 2q
+    Value bottom;  // tight
+  };
+
+  // `step` is the tight power of two between two terms. Signs alternate if `period` is 4, and go
+  // in pairs if it is 8.
+  BBP_INLINE CofactorWalk(const Moduli& moduli, const CofactorRuns<kLanes>& runs, const Value& step,
+                          u32 period)
+      : moduli_(moduli), p_(runs.p), sum_{Value::all(0), moduli.one()}, paired_(period == 8) {
+    // The lanes finish together, so the shorter ones start late.
+    Words<kLanes> ends;
+    BBP_FOR_LANES(k, kLanes) {
+      length_[k] = runs.end[k] - runs.first[k];
+      left_ = larger(left_, length_[k]);
+      const u64 half = p_[k] / 2;
+      const u64 passed = runs.first[k] <= half ? 0 : divideUp(runs.first[k] - half, p_[k]);
+      skipAt_[k] = static_cast<i64>(runs.end[k] - half - passed * p_[k]);
+      ends[k] = 2 * u64{runs.end[k]} + 1;
+    }
+    c_ = Moduli::raw(ends) - Moduli::raw(sameWords<kLanes>(2 * u64{left_}));
+    BBP_FOR_LANES(k, kLanes) ends[k] -= 2 * u64{left_};
+    ratio_ = paired_ ? select(Bits(ends) << 62, step, -step) : -step;
+  }
+
+  // Lanes with no cofactors come out as anything. `headroom` is that of the largest q.
+  BBP_INLINE Fraction run(int headroom) {
+    while (left_ > 0) {
+      while (left_ > 0 && clearTerms() < kShortestBlockRun) addTerm();
+      if (left_ > 0) addBlocks(clearTerms() / kBlockTerms, headroom);
+    }
+    return sum_;
+  }
+
+ private:
+  // Forward differences, from block to block, of P (its last is 0) or Q.
+  using Differences = std::array<Value, kBlockTerms + 1>;
+
+  // How many of the next terms count in every lane.
+  [[nodiscard]] BBP_INLINE u32 clearTerms() const {
+    u32 clear = left_;
+    BBP_FOR_LANES(k, kLanes) {
+      const u32 own = left_ > length_[k] ? 0 : left_ - static_cast<u32>(larger<i64>(skipAt_[k], 0));
+      if (length_[k] > 0) clear = smaller(clear, own);
+    }
+    return clear;
+  }
+
+  BBP_INLINE void addTerm() {
+    Words<kLanes> skipped;
+    BBP_FOR_LANES(k, kLanes) {
+      const bool multiple = skipAt_[k] == left_;
+      skipped[k] = choice(multiple || left_ > length_[k]);
+      if (multiple) skipAt_[k] -= static_cast<i64>(p_[k]);
+    }
+    const Bits skip(skipped);
+    const Value c = select(skip, moduli_.one(), c_);
+    sum_.top = moduli_.multiply(sum_.top, moduli_.multiply(c, ratio_)) +
+               select(skip, Value::all(0), sum_.bottom);
+    sum_.bottom = moduli_.multiply(c, sum_.bottom);
+    c_ = c_ + cofactorGap(1);
+    if (paired_) ratio_ = -ratio_;
+    --left_;
+  }
+
+  BBP_INLINE static Value cofactorGap(u64 terms) {
+    return Moduli::raw(sameWords<kLanes>(2 * terms));
+  }
+
+  // P and Q, both tight, of the block that starts at c.
+  [[nodiscard]] BBP_INLINE Fraction block(Value c) const {
+    Fraction sum{moduli_.one(), moduli_.reduce(c)};
+    Value ratio = ratio_;
+    BBP_UNROLL(1)
+    for (u32 term = 1; term < kBlockTerms; ++term) {
+      c = c + cofactorGap(1);
+      if (paired_) ratio = -ratio;
+      sum.top = moduli_.multiply(sum.top, moduli_.multiply(c, ratio)) + sum.bottom;
+      sum.bottom = moduli_.multiply(c, sum.bottom);
+    }
+    return {moduli_.reduce(sum.top), sum.bottom};
+  }
+
+  // Moves the differences one block back, given the value there. The j-th grows to 2^j * q unless
+  // `crowded` has it reduced.
+  template <u32 kDegree>
+  BBP_INLINE void stepBack(Differences& differences, Value value, bool crowded) const {
+    BBP_UNROLL(32)
+    for (u32 j = 0; j <= kDegree; ++j) {
+      const Value old = differences[j];
+      differences[j] = value;
+      value = old - value;
+      if (crowded) value = moduli_.reduce(value);
+    }
+  }
+
+  // Each call at most doubles the size of the differences.
+  template <u32 kDegree>
+  BBP_INLINE static void stepForward(Differences& differences) {
+    BBP_UNROLL(32)
+    for (u32 j = 0; j < kDegree; ++j) differences[j] = differences[j] + differences[j + 1];
+  }
+
+  template <u32 kDegree>
+  BBP_INLINE void tighten(Differences& differences) const {
+    BBP_UNROLL(32)
+    for (u32 j = 0; j <= kDegree; ++j) differences[j] = moduli_.reduce(differences[j]);
+  }
+
+  BBP_INLINE void addBlocks(u32 blocks, int headroom) {
+    Differences tops;
+    Differences bottoms;
+    BBP_UNROLL(32)
+    for (u32 j = 0; j <= kBlockTerms; ++j) tops[j] = bottoms[j] = Value::all(0);
+    Value blockRatio = moduli_.one();
+    const bool crowded = headroom < static_cast<int>(kBlockTerms);
+    BBP_UNROLL(1)
+    for (u32 done = 0; done <= kBlockTerms; ++done) {
+      const u32 ahead = kBlockTerms - done;
+      const Fraction sample = block(c_ + cofactorGap(u64{ahead} * kBlockTerms));
+      stepBack<kBlockTerms - 1>(tops, sample.top, crowded);
+      stepBack<kBlockTerms>(bottoms, sample.bottom, crowded);
+      if (ahead > 0) blockRatio = moduli_.multiply(blockRatio, ratio_);  // the signs cancel
+    }
+    left_ -= blocks * kBlockTerms;
+    c_ = c_ + cofactorGap(u64{blocks} * kBlockTerms);
+
+    while (blocks > 0) {
+      tighten<kBlockTerms - 1>(tops);
+      tighten<kBlockTerms>(bottoms);
+      const u32 run = smaller(blocks, static_cast<u32>(headroom));
+      blocks -= run;
+      BBP_UNROLL(1)
+      for (u32 i = 0; i < run; ++i) {
+        sum_.top = moduli_.multiply(sum_.top, moduli_.multiply(bottoms[0], blockRatio)) +
+                   moduli_.multiply(tops[0], sum_.bottom);
+        sum_.bottom = moduli_.multiply(bottoms[0], sum_.bottom);
+        stepForward<kBlockTerms - 1>(tops);
+        stepForward<kBlockTerms>(bottoms);
+      }
+    }
+  }
+
+  const Moduli& moduli_;
+  Words<kLanes> p_;
+  std::array<u32, kLanes> length_;
+  std::array<i64, kLanes> skipAt_;  // left_ at the next multiple of p; not positive if none comes
+  u32 left_ = 0;
+  Value c_;      // the next cofactor
+  Value ratio_;  // the last term's numerator over the next one's
+  Fraction sum_;
+  bool paired_;
+};
+
+}  // namespace bbp

@@ -1,0 +1,161 @@
+// By prime, above the square root of X: share(p) = (chi4(p) * 2^N * T(2N / p) mod p) / p, where the
+// prefix T(u) = A / (L * 2^k) of pi's own series comes from a table.
+#pragma once
+
+#include <array>
+
+#include "bbp/arith/ladder.h"
+#include "bbp/arith/power.h"
+#include "bbp/arith/wide.h"
+
+namespace bbp {
+
+// A group of primes, one a lane, as offsets from the start of their batch. Lanes from `live` on
+// repeat a prime of the batch, and add nothing.
+template <std::size_t K>
+struct PrimeGroup {
+  u64 base;
+  std::array<u32, K> offsets;
+  u32 live;
+
+  [[nodiscard]] BBP_INLINE Words<K> primes() const {
+    Words<K> words;
+    BBP_FOR_LANES(k, K) words[k] = base + offsets[k];
+    return words;
+  }
+};
+
+struct alignas(16) LimbQuad {
+  std::array<u32, 4> limbs;  // least significant first, as the quads of a number are
+};
+
+struct QuadSpan {
+  u32 first;
+  u32 count;
+};
+
+struct PrefixRow {
+  QuadSpan top;     // A
+  QuadSpan bottom;  // L
+  u32 shift;        // k, at most u / 2
+};
+
+// The arrays of exact/prefix_table.h, in the memory of whoever computes.
+struct PrefixView {
+  const PrefixRow* rows;  // by u
+  const LimbQuad* quads;
+  const u16* minusInverses;
+};
+
+// Primes that share one prefix, with L < 2^16 and A / L <= p.
+//
+// Euler's criterion, 2^((p - 1) / 2) = +-1, takes `halfTurns` times (p - 1) / 2 off the exponent.
+struct ShortPrefixPass {
+  u64 exponent;  // N - k, with the arithmetic's radixBits and fractionShift
+  u32 halfTurns;
+  u32 negatives;  // bit p % 8 is set if the sign, chi4(p) and Euler's together, is minus
+  Ladder ladder;
+  u64 top;
+  u32 bottom;
+  u32 topResidue;       // A mod L
+  u32 baseResidue;      // the start of the batch, mod L
+  u32 minusInversesAt;  // where the table has -1 / r mod L for each r
+  u64 bottomInverse;    // 1 / L mod 2^64
+  u64 bottomFraction;   // 2^64 / L, rounded up
+
+  // x mod L by two multiplications (Lemire, Kaser and Kurz, 2019).
+  [[nodiscard]] BBP_INLINE u32 residue(u32 x) const {
+    return low32(multiplyHigh(bottomFraction * x, bottom));
+  }
+
+  // A / L mod p, below 2p: the multiple of L among A + p*v, divided exactly.
+  [[nodiscard]] BBP_INLINE u64 quotient(const PrefixView& table, u64 p, u32 offset) const {
+    const u32 minusInverse = table.minusInverses[minusInversesAt + residue(baseResidue + offset)];
+    return (top + p * residue(topResidue * minusInverse)) * bottomInverse;
+  }
+};
+
+template <class Moduli, class Sum>
+BBP_INLINE void addPrimes(const ShortPrefixPass& pass, const PrefixView& table,
+                          const PrimeGroup<Moduli::kLanes>& group, Sum& sum) {
+  constexpr std::size_t kLanes = Moduli::kLanes;
+  const Words<kLanes> p = group.primes();
+  Words<kLanes> exponents;
+  BBP_FOR_LANES(k, kLanes) exponents[k] = pass.exponent - pass.halfTurns * (p[k] / 2);
+  const Moduli moduli(p);
+  const auto twos = moduli.powerOfTwo(exponents, pass.ladder);
+
+  Words<kLanes> factors = sameWords<kLanes>(pass.top);
+  if (pass.bottom > 1) {
+    BBP_FOR_LANES(k, kLanes) factors[k] = pass.quotient(table, p[k], group.offsets[k]);
+  }
+  Words<kLanes> negative;
+  BBP_FOR_LANES(k, kLanes) {
+    negative[k] = u64{pass.negatives >> (low32(p[k]) % 8)} << 63;
+    if (k >= group.live) factors[k] = 0;
+  }
+  const auto factor = Moduli::raw(factors);
+  const typename Moduli::Bits signs(negative);
+  moduli.addFractions(moduli.multiply(twos, select(signs, -factor, factor)), sum);
+  sum.countFractions(group.live);
+}
+
+// Primes whose prefix is anywhere in the table. A and L are reduced limb by limb, and one ladder
+// gives both the power of two and the inverse of L.
+struct LongPrefixPass {
+  u64 shift;
+  u32 fractionShift;
+  Ladder radixLadder;  // for 2^32
+};
+
+// Tight, and scaled as Moduli::raw is.
+template <class Moduli, class Value = typename Moduli::Value>
+BBP_INLINE Value reduceLimbs(const Moduli& moduli, const Value& radix, const LimbQuad* quads,
+                             const std::array<QuadSpan, Moduli::kLanes>& numbers) {
+  constexpr std::size_t kLanes = Moduli::kLanes;
+  u32 longest = 0;
+  BBP_FOR_LANES(k, kLanes) longest = larger(longest, numbers[k].count);
+  Value x = Value::all(0);
+  for (u32 i = longest; i-- > 0;) {
+    std::array<LimbQuad, kLanes> quad;
+    BBP_FOR_LANES(k, kLanes) {
+      quad[k] = i < numbers[k].count ? quads[numbers[k].first + i] : LimbQuad{};
+    }
+    BBP_UNROLL(4)
+    for (std::size_t j = 0; j < 4; ++j) {
+      Words<kLanes> limbs;
+      BBP_FOR_LANES(k, kLanes) limbs[k] = quad[k].limbs[3 - j];
+      x = moduli.multiply(x, radix) + Moduli::raw(limbs);
+    }
+  }
+  return moduli.reduce(x);
+}
+
+template <class Moduli, class Sum>
+BBP_INLINE void addPrimes(const LongPrefixPass& pass, const PrefixView& table,
+                          const PrimeGroup<Moduli::kLanes>& group, Sum& sum) {
+  constexpr std::size_t kLanes = Moduli::kLanes;
+  const Words<kLanes> p = group.primes();
+  std::array<QuadSpan, kLanes> tops;
+  std::array<QuadSpan, kLanes> bottoms;
+  Words<kLanes> twos;
+  Words<kLanes> inverting;
+  BBP_FOR_LANES(k, kLanes) {
+    const u64 reach = 2 * pass.shift / p[k];
+    const PrefixRow row = table.rows[reach];
+    tops[k] = {row.top.first, k < group.live ? row.top.count : 0};
+    bottoms[k] = row.bottom;
+    twos[k] = pass.shift - reach / 2 * (p[k] - 1) - row.shift + pass.fractionShift;  // by Fermat
+    inverting[k] = p[k] - 2;
+  }
+  Moduli moduli(p);
+  moduli.prepareOne();
+  const auto radix = moduli.reduce(moduli.powerOfTwo(sameWords<kLanes>(32), pass.radixLadder));
+  const auto top = reduceLimbs(moduli, radix, table.quads, tops);
+  const auto bottom = reduceLimbs(moduli, radix, table.quads, bottoms);
+  const auto signedTop = select(typename Moduli::Bits(p) << 62, -top, top);
+  moduli.addFractions(moduli.multiply(signedTop, power(moduli, bottom, inverting, twos)), sum);
+  sum.countFractions(group.live);
+}
+
+}  // namespace bbp

@@ -1,0 +1,56 @@
+// An exact sieve of Eratosthenes on the current GPU, for ranges from 2^14 to 2^62.
+#pragma once
+
+#include <vector>
+
+#include "bbp/series/job.h"
+#include "bbp/sieve/sieve_kernels.h"
+
+namespace bbp {
+
+struct SieveTuning {
+  u32 segmentBytes;
+  SieveShape shape;
+  u32 warpMarks;    // a warp takes a prime if it has this many multiples in a segment
+  u32 coarseRatio;  // primes this many times a segment's length are marked in device memory
+  u32 windowBytes;  // how much of that memory at a time
+
+  static SieveTuning forCurrentDevice();
+};
+
+class GpuSieve {
+ public:
+  explicit GpuSieve(const SieveTuning& tuning);
+
+  // The largest range size up to `limit` that leaves no SM idle, if there is one.
+  [[nodiscard]] u64 evenSize(u64 limit) const;
+
+  // Finds the sieving primes for ranges that end by `high`, unless it has them. Waits for the
+  // device if it must replace them. It takes 4 bytes for each prime up to the square root.
+  void prepare(u64 high);
+  [[nodiscard]] bool isPreparedFor(u64 high) const;
+
+  // Fills `list`, in the order of stream(). `range` holds fewer than 2^32 numbers.
+  void launch(Range range, const PrimeList& list);
+
+  [[nodiscard]] const cuda::Stream& stream() const { return stream_; }
+
+ private:
+  [[nodiscard]] SieveGrid gridFor(Range range) const;
+  [[nodiscard]] u32 nearPrimesUpTo(u64 limit) const;
+  const u32* markFarPrimes(const SieveGrid& grid, u64 root);
+
+  SieveTuning tuning_;
+  u32 maxTiles_;
+  u64 nearLimit_;
+  u64 root_ = 0;  // the sieving primes go up to here
+  cuda::Stream stream_{true};
+
+  std::vector<u32> nearOnHost_;
+  cuda::Buffer<SievingPrime> near_;             // from 11 to nearLimit_
+  cuda::Buffer<u32> far_;                       // the rest
+  std::vector<std::pair<u64, u32>> farCounts_;  // how many of those lie below some numbers
+  cuda::Buffer<u32> bitmap_;
+};
+
+}  // namespace bbp

@@ -1,0 +1,88 @@
+#include "bbp/sieve/host_primes.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <primesieve/iterator.hpp>
+
+#include "bbp/arith/montgomery.h"
+#include "bbp/arith/power.h"
+#include "bbp/arith/roots.h"
+
+namespace bbp {
+namespace {
+
+// No composite below 2^64 passes for all twelve (Sorenson and Webster, 2017).
+constexpr std::array<u64, 12> kWitnesses{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+
+using Modulus = MontgomeryModuli<1, Squaring::kSquare>;
+
+bool passesForWitness(const Modulus& modulus, u64 n, u64 witness) {
+  const auto one = static_cast<u64>(modulus.one().lane[0]);
+  const auto equals = [n](const Modulus::Value& x, u64 residue) {
+    return static_cast<u64>(x.lane[0]) + (x.lane[0] < 0 ? n : 0) == residue;
+  };
+  const int twos = std::countr_zero(n - 1);
+  const auto base = Modulus::raw({static_cast<u64>(u128{witness} * one % n)});
+  auto x = power(modulus, base, {(n - 1) >> twos}, {0});
+  if (equals(x, one)) return true;
+  for (int i = 0; i < twos; ++i, x = modulus.multiply(x, x)) {
+    if (equals(x, n - one)) return true;
+  }
+  return false;
+}
+
+// `next` gives the primes of the range and then anything past it.
+template <class Next>
+void streamFrom(Range range, const PrimeReader& read, Next next) {
+  std::array<u32, 2048> offsets;
+  for (std::size_t count = offsets.size(); count == offsets.size();) {
+    for (count = 0; count < offsets.size(); ++count) {
+      const u64 prime = next();
+      if (prime >= range.high) break;
+      offsets[count] = low32(prime - range.low);
+    }
+    if (count > 0 && !read(std::span(offsets).first(count))) return;
+  }
+}
+
+}  // namespace
+
+bool isPrime(u64 n) {
+  if (n < 2) return false;
+  for (const u64 witness : kWitnesses) {
+    if (n % witness == 0) return n == witness;
+  }
+  Modulus modulus({n});
+  modulus.prepareOne();
+  return std::ranges::all_of(kWitnesses,
+                             [&](u64 witness) { return passesForWitness(modulus, n, witness); });
+}
+
+bool tooNarrowToSieve(Range range) { return range.size() < floorSqrt(range.high) / 512; }
+
+u64 mostPrimesIn(Range range) {
+  const auto size = static_cast<double>(range.size());
+  const double expected = size / std::log(static_cast<double>(range.low) + 3);
+  return static_cast<u64>(expected + 4 * std::sqrt(size)) + 64;
+}
+
+void streamPrimes(Range range, const PrimeReader& read) {
+  if (range.empty()) return;
+  if (tooNarrowToSieve(range)) {
+    streamFrom(range, read, [n = range.low, range]() mutable {
+      while (n < range.high && !isPrime(n)) ++n;
+      return n++;
+    });
+    return;
+  }
+  // Releases of primesieve differ on whether an iterator may give its own start.
+  primesieve::iterator primes(std::max<u64>(range.low, 1) - 1, range.high);
+  streamFrom(range, read, [&] {
+    const u64 prime = primes.next_prime();
+    return prime >= range.low ? prime : primes.next_prime();
+  });
+}
+
+}  // namespace bbp

@@ -1,0 +1,28 @@
+// The primes of a range, on the CPU.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "bbp/arith/portable.h"
+#include "bbp/series/job.h"
+
+namespace bbp {
+
+// Takes primes in rising order, as offsets from the start of the range. Returns whether to go on.
+using PrimeReader = std::function<bool(std::span<const u32>)>;
+
+// `range` holds fewer than 2^32 numbers, all below 2^62. Memory stays small unless the range is
+// both wide and far: sieving takes 8 bytes for each prime up to its square root.
+void streamPrimes(Range range, const PrimeReader& read);
+
+// Whether testing each number of `range` is quicker than finding the primes that would sieve it.
+bool tooNarrowToSieve(Range range);
+
+// More than the primes in `range`, unless they are denser than any known: check when storing them.
+u64 mostPrimesIn(Range range);
+
+// Miller-Rabin, with bases that make it exact. n < 2^62.
+bool isPrime(u64 n);
+
+}  // namespace bbp

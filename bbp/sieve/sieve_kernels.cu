@@ -1,0 +1,282 @@
+#include <cub/warp/warp_reduce.cuh>
+#include <utility>
+
+#include "bbp/sieve/sieve_kernels.h"
+
+namespace bbp {
+namespace {
+
+constexpr u32 kWarp = 32;
+constexpr u32 kAllLanes = ~0U;
+constexpr u32 kCoarseThreads = 256;
+
+// A pattern costs the same for every prime and marks grow cheaper with size. They meet near 100.
+__host__ __device__ constexpr u32 patternPrime(u32 index) {
+  constexpr std::array<u32, kPatternPrimes> kPrimes{11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47,
+                                                    53, 59, 61, 67, 71, 73, 79, 83, 89, 97, 101};
+  return kPrimes[index];
+}
+
+// The multiples of one small prime in a lane's word of tile after tile.
+template <u32 kIndex>
+class Pattern {
+ public:
+  __device__ Pattern(const u32* firstMultiples, u32 tile, u32 lane) {
+    // The bit b of the word solves 1024 * tile + 32 * b + lane = firstMultiple.
+    constexpr u32 kOver32 = over32();
+    const u32 column = (firstMultiples[kIndex] + kWarp * kPrime - lane) * kOver32;
+    bit_ = (column + (kPrime - 32 % kPrime) * tile) % kPrime;
+  }
+
+  __device__ u32 next() {
+    constexpr u32 kTeeth = teeth();
+    const u32 word = __funnelshift_lc(0, kTeeth, bit_);
+    bit_ -= 32 % kPrime;
+    bit_ = smaller(bit_, bit_ + kPrime);
+    return word;
+  }
+
+ private:
+  static constexpr u32 kPrime = patternPrime(kIndex);
+
+  __host__ __device__ static constexpr u32 over32() {
+    u32 inverse = 1;
+    while (32 * inverse % kPrime != 1) ++inverse;
+    return inverse;
+  }
+
+  __host__ __device__ static constexpr u32 teeth() {
+    u32 word = 0;
+    for (u32 bit = 0; bit < 32; bit += kPrime) word |= 1U << bit;
+    return word;
+  }
+
+  u32 bit_;
+};
+
+// One thread's view of a segment in shared memory, where a set bit means "not prime".
+struct Segment {
+  u32* words;
+  u32 tiles;
+  u32 firstTile;  // this warp lays out and reads the tiles from here
+  u32 endTile;    // to here
+  u32 lane;
+  u32 offset;      // of candidate 0 from the start of the range
+  u32 candidates;  // those that lie in the range
+  u64 base;        // candidate 0
+};
+
+template <class Start, class... Patterns>
+__device__ void layPatterns(const Segment& segment, Start start, Patterns... patterns) {
+#pragma unroll 2
+  for (u32 tile = segment.firstTile; tile < segment.endTile; ++tile) {
+    const u32 at = tile * kTileWords + segment.lane;
+    segment.words[at] = (start(at, tile) | ... | patterns.next());
+  }
+}
+
+// In two halves, to need few registers.
+template <u32... kIndices>
+__device__ void layOut(const Segment& segment, const u32* firstMultiples, const u32* marked,
+                       std::integer_sequence<u32, kIndices...> /*half*/) {
+  const auto fresh = [&](u32 at, u32 tile) {
+    const u32 first = tile * kTileCandidates + segment.lane;
+    const u32 inRange = (segment.candidates + 31 - smaller(first, segment.candidates)) / 32;
+    return __funnelshift_lc(0, ~0U, inRange) | (marked == nullptr ? 0 : marked[at]);
+  };
+  const auto sofar = [&](u32 at, u32 /*tile*/) { return segment.words[at]; };
+  layPatterns(segment, fresh,
+              Pattern<kIndices>(firstMultiples, segment.firstTile, segment.lane)...);
+  layPatterns(
+      segment, sofar,
+      Pattern<kIndices + kPatternPrimes / 2>(firstMultiples, segment.firstTile, segment.lane)...);
+}
+
+// A lane stays in one bank, as it moves on by 32 multiples at a time.
+__device__ void markByWarps(const Segment& segment, const SievingPrimes& primes) {
+  const u32 warps = blockDim.x / kWarp;
+  const u32 bitsOfBank = segment.tiles * 32;
+  for (u32 first = kPatternPrimes + threadIdx.x / kWarp; first < primes.warpEnd;
+       first += warps * kWarp) {
+    const SievingPrime own =
+        primes.primes[smaller(first + segment.lane * warps, primes.warpEnd - 1)];
+    const u32 packed = own.prime << 16 | own.firstMultiple(segment.base);
+    const u32 count = smaller(kWarp, divideUp(primes.warpEnd - first, warps));
+    for (u32 source = 0; source < count; ++source) {
+      const u32 shared = __shfl_sync(kAllLanes, packed, static_cast<int>(source));
+      const u32 prime = shared >> 16;
+      const u32 candidate = (shared & 0xFFFF) + segment.lane * prime;
+      u32* bank = segment.words + candidate % kWarp;
+      u32 bit = candidate / kWarp;
+      const auto mark = [&] {
+        atomicOr(bank + (bit & ~31U), __funnelshift_l(0, 1, bit));
+        bit += prime;
+      };
+#pragma unroll 1
+      while (bit + 3 * prime < bitsOfBank) mark(), mark(), mark(), mark();
+#pragma unroll 1
+      while (bit < bitsOfBank) mark();
+    }
+  }
+}
+
+__device__ u32 wordOf(u32 candidate) { return (candidate >> 5 & ~31U) | (candidate & 31); }
+__device__ u32 maskOf(u32 candidate) { return __funnelshift_l(0, 1, candidate >> 5); }
+
+__device__ void markByThreads(const Segment& segment, const SievingPrimes& primes) {
+  const u32 end = segment.tiles * kTileCandidates;
+  u32 index = primes.warpEnd + threadIdx.x;
+  if (index >= primes.end) return;
+  SievingPrime next = primes.primes[index];
+  while (index < primes.end) {
+    const SievingPrime own = next;
+    index += blockDim.x;
+    next = primes.primes[smaller(index, primes.end - 1)];  // on its way while these are marked
+#pragma unroll 1
+    for (u32 candidate = own.firstMultiple(segment.base); candidate < end; candidate += own.prime) {
+      atomicOr(segment.words + wordOf(candidate), maskOf(candidate));
+    }
+  }
+}
+
+struct Least {
+  __device__ u32 operator()(u32 a, u32 b) const { return smaller(a, b); }
+};
+
+// Each lane reads down its own bank, and the warp writes one prime from each at a time.
+__device__ void listPrimes(const Segment& segment, const PrimeList& list) {
+  u32 own = 0;
+  for (u32 tile = segment.firstTile; tile < segment.endTile; ++tile) {
+    own += static_cast<u32>(__popc(~segment.words[tile * kTileWords + segment.lane]));
+  }
+  __shared__ cub::WarpReduce<u32>::TempStorage storage[32];
+  cub::WarpReduce<u32> reduce(storage[threadIdx.x / kWarp]);
+  const u32 total = __shfl_sync(kAllLanes, reduce.Sum(own), 0);
+  const u32 common = __shfl_sync(kAllLanes, reduce.Reduce(own, Least{}), 0);
+  const u32 start = __shfl_sync(kAllLanes, segment.lane == 0 ? atomicAdd(list.size, total) : 0, 0);
+  if (start + total > list.capacity) return;
+
+  const u32* nextWord = segment.words + segment.firstTile * kTileWords + segment.lane;
+  u32 offset = segment.offset + kWheel * ((segment.firstTile - 1) * kTileCandidates + segment.lane);
+  u32 found = 0;
+  const auto nextPrime = [&] {
+#pragma unroll 1
+    while (found == 0) {
+      found = ~*nextWord;
+      nextWord += kTileWords;
+      offset += kWheel * kTileCandidates;
+    }
+    const auto bit = static_cast<u32>(31 - __clz(static_cast<int>(found)));
+    found ^= 1U << bit;
+    return offset + kWheel * kWarp * bit;
+  };
+  u32* out = list.offsets + start;
+#pragma unroll 2
+  for (u32 i = 0; i < common; ++i) out[i * kWarp + segment.lane] = nextPrime();
+  out += common * kWarp;
+  for (u32 i = common;; ++i) {
+    const u32 active = __ballot_sync(kAllLanes, i < own);
+    if (active == 0) break;
+    if (i < own) out[__popc(active & ((1U << segment.lane) - 1))] = nextPrime();
+    out += __popc(active);
+  }
+}
+
+// Where an SM holds 2048 threads, half of its registers stay free for the kernels that use the
+// list.
+#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+#define BBP_SIEVE_BOUNDS __launch_bounds__(1024, 2)
+#else
+#define BBP_SIEVE_BOUNDS __launch_bounds__(1024)
+#endif
+
+__global__ BBP_SIEVE_BOUNDS void sieveSegments(const __grid_constant__ SieveGrid grid,
+                                               SievingPrimes primes, PrimeList list) {
+  extern __shared__ u32 words[];
+  __shared__ u32 firstMultiples[kPatternPrimes];
+  const u32 warp = threadIdx.x / kWarp;
+  const u32 warps = blockDim.x / kWarp;
+  Segment segment{};
+  segment.words = words;
+  segment.tiles = grid.tiles;
+  segment.firstTile = grid.tiles * warp / warps;
+  segment.endTile = grid.tiles * (warp + 1) / warps;
+  segment.lane = threadIdx.x % kWarp;
+
+  for (u32 index = blockIdx.x; index < grid.segments(); index += gridDim.x) {
+    const u32 row = index / kWheelClasses;
+    const u32 wheelClass = index % kWheelClasses;
+    const u64 offset = grid.offsets[wheelClass] + u64{kWheel} * kTileCandidates * grid.tiles * row;
+    if (offset >= grid.size) continue;
+    segment.offset = low32(offset);
+    segment.candidates = divideUp(grid.size - segment.offset, kWheel);
+    segment.base = grid.low + offset;
+    if (threadIdx.x < kPatternPrimes) {
+      firstMultiples[threadIdx.x] = primes.primes[threadIdx.x].firstMultiple(segment.base);
+    }
+    __syncthreads();
+    const u32* marked = primes.marked;
+    if (marked != nullptr) marked += (wheelClass * grid.rows + row) * grid.segmentWords();
+    layOut(segment, firstMultiples, marked, std::make_integer_sequence<u32, kPatternPrimes / 2>{});
+    __syncthreads();
+    markByWarps(segment, primes);
+    markByThreads(segment, primes);
+    __syncthreads();
+    listPrimes(segment, list);
+  }
+}
+
+// For primes that would miss most segments. The part of the bitmap that a launch marks fits in L2.
+__global__ void sieveCoarsely(const __grid_constant__ SieveGrid grid, const u32* primes, u32 count,
+                              u32 from, u32 to, u32* bitmap) {
+  __shared__ u8 classes[kWheel];
+  if (threadIdx.x < kWheel) classes[threadIdx.x] = grid.classes[threadIdx.x];
+  __syncthreads();
+  const u32 classWords = grid.rows * grid.segmentWords();
+  const u64 start = grid.low + from;
+  for (u32 index = blockIdx.x * blockDim.x + threadIdx.x; index < count;
+       index += gridDim.x * blockDim.x) {
+    const u64 prime = __ldcs(primes + index);
+    u64 ahead = prime - 1 - (start - 1) % prime;
+    if ((start + ahead) % 2 == 0) ahead += prime;
+    for (u64 offset = from + ahead; offset < to; offset += 2 * prime) {
+      const u32 candidate = low32(offset) / kWheel;
+      const u32 wheelClass = classes[low32(offset) % kWheel];
+      if (wheelClass < kWheelClasses) {
+        atomicOr(bitmap + wheelClass * classWords + wordOf(candidate), maskOf(candidate));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void prepareSieveKernels(u32 segmentBytes) {
+  BBP_CUDA(cudaFuncSetAttribute(sieveSegments, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                static_cast<int>(segmentBytes)));
+  for (const void* kernel : {reinterpret_cast<const void*>(sieveSegments),
+                             reinterpret_cast<const void*>(sieveCoarsely)}) {
+    BBP_CUDA(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                  cudaSharedmemCarveoutMaxShared));
+  }
+}
+
+void launchCoarseSieve(const SieveGrid& grid, std::span<const u32> primes, u32 from, u32 to,
+                       u32* bitmap, const cuda::Stream& stream) {
+  const auto count = static_cast<u32>(primes.size());
+  // Several primes a thread, once there are plenty, since most have few multiples.
+  const u32 blocks =
+      larger(divideUp(count, 8 * kCoarseThreads), smaller(divideUp(count, kCoarseThreads), 4096U));
+  sieveCoarsely<<<blocks, kCoarseThreads, 0, stream.get()>>>(grid, primes.data(), count, from, to,
+                                                             bitmap);
+  cuda::checkLaunch("the coarse sieve");
+}
+
+void launchSegmentSieve(const SieveGrid& grid, const SievingPrimes& primes, const PrimeList& list,
+                        SieveShape shape, const cuda::Stream& stream) {
+  sieveSegments<<<smaller(shape.blocks, grid.segments()), shape.threads,
+                  grid.segmentWords() * sizeof(u32), stream.get()>>>(grid, primes, list);
+  cuda::checkLaunch("the sieve");
+}
+
+}  // namespace bbp

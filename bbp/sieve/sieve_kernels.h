@@ -1,0 +1,63 @@
+// The launches of the GPU sieve.
+//
+// A range is cut into rows, and a row into one segment for each class of the wheel. A segment is a
+// bitmap of whole tiles. A tile has 1024 candidates in 32 words, candidate i at bit i / 32 of word
+// i % 32. That way 32 successive multiples of an odd prime lie in 32 different banks.
+#pragma once
+
+#include <array>
+
+#include "bbp/cuda/resources.h"
+#include "bbp/sieve/wheel.h"
+
+namespace bbp {
+
+inline constexpr u32 kTileWords = 32;
+inline constexpr u32 kTileCandidates = 32 * kTileWords;
+
+// How many of the sieving primes, from 11, are laid down as patterns rather than marked.
+inline constexpr u32 kPatternPrimes = 22;
+
+struct SieveGrid {
+  u64 low;
+  u32 size;
+  u32 rows;
+  u32 tiles;                              // of a segment
+  std::array<u8, kWheelClasses> offsets;  // from `low`, of each class's first number
+  std::array<u8, kWheel> classes;         // by offset; kWheelClasses where there is none
+
+  [[nodiscard]] BBP_INLINE u32 segmentWords() const { return tiles * kTileWords; }
+  [[nodiscard]] BBP_INLINE u32 segments() const { return rows * kWheelClasses; }
+};
+
+// The primes of a range, in no particular order, though neighbours in the list are close in size.
+struct PrimeList {
+  u32* offsets;  // from the start of the range
+  u32* size;     // may pass `capacity`, and the list is then useless
+  u32 capacity;
+};
+
+struct SievingPrimes {
+  const SievingPrime* primes;
+  u32 warpEnd;        // up to this index a warp marks each prime's multiples; all are below 2^16
+  u32 end;            // and up to this one a thread does
+  const u32* marked;  // the segments with the multiples of larger primes marked, by class; or null
+};
+
+struct SieveShape {
+  u32 blocks;
+  u32 threads;
+};
+
+// Loads the kernels, and lets a segment take this much shared memory.
+void prepareSieveKernels(u32 segmentBytes);
+
+// Marks in `bitmap` the multiples of `primes` at offsets in [from, to).
+void launchCoarseSieve(const SieveGrid& grid, std::span<const u32> primes, u32 from, u32 to,
+                       u32* bitmap, const cuda::Stream& stream);
+
+// Appends to `list`. Every sieving prime is below grid.low.
+void launchSegmentSieve(const SieveGrid& grid, const SievingPrimes& primes, const PrimeList& list,
+                        SieveShape shape, const cuda::Stream& stream);
+
+}  // namespace bbp

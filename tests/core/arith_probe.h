@@ -1,0 +1,79 @@
+// Puts one set of operands through all of bbp/arith, in the same words on the host and on a GPU.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "bbp/arith/fp64.h"
+#include "bbp/arith/montgomery.h"
+#include "bbp/arith/power.h"
+
+namespace bbp::test {
+
+enum class Kind : u8 { kFp64, kFused, kSquare, kMultiply };
+
+struct Operands {
+  u64 a = 0;  // any words, for the wide products
+  u64 b = 0;
+  Kind kind = Kind::kFused;
+  u64 m = 1;
+  i64 loose = 0;
+  i64 tight = 0;
+  u64 exponent = 0;  // for the ladder
+  Ladder ladder;
+  u64 count = 0;  // for power() and geometricSum()
+  u64 twos = 0;
+};
+
+struct Outcome {
+  static constexpr int kLimbs = 3;
+
+  Wide product;
+  Wide square;
+  i64 one;
+  i64 reduced;
+  i64 multiplied;
+  i64 powerOfTwo;
+  i64 power;
+  i64 geometric;
+  std::array<i64, kLimbs> fraction;  // of `tight`
+
+  [[nodiscard]] BBP_INLINE static int limbs() { return kLimbs; }
+  BBP_INLINE void add(int limb, i64 value) { fraction[static_cast<std::size_t>(limb)] = value; }
+};
+
+template <class Moduli, class Number>
+BBP_INLINE void probeModuli(const Operands& in, Outcome& out) {
+  using Value = typename Moduli::Value;
+  Moduli moduli({in.m});
+  moduli.prepareOne();
+  const Value loose = Value::all(static_cast<Number>(in.loose));
+  const Value tight = Value::all(static_cast<Number>(in.tight));
+  out.one = static_cast<i64>(moduli.one().lane[0]);
+  out.reduced = static_cast<i64>(moduli.reduce(loose).lane[0]);
+  out.multiplied = static_cast<i64>(moduli.multiply(loose, tight).lane[0]);
+  out.powerOfTwo = static_cast<i64>(moduli.powerOfTwo({in.exponent}, in.ladder).lane[0]);
+  out.power = static_cast<i64>(power(moduli, tight, {in.count}, {in.twos}).lane[0]);
+  out.geometric = static_cast<i64>(geometricSum(moduli, tight, {in.count}).lane[0]);
+  moduli.addFractions(tight, out);
+}
+
+BBP_INLINE Outcome probe(const Operands& in) {
+  Outcome out{};
+  out.product = multiplyWide(in.a, in.b);
+  out.square = squareWide(in.a);
+  if (in.kind == Kind::kFp64) {
+    probeModuli<Fp64Moduli<Doubles<1>>, double>(in, out);
+  } else if (in.kind == Kind::kFused) {
+    probeModuli<MontgomeryModuli<1, Squaring::kFused>, i64>(in, out);
+  } else if (in.kind == Kind::kSquare) {
+    probeModuli<MontgomeryModuli<1, Squaring::kSquare>, i64>(in, out);
+  } else {
+    probeModuli<MontgomeryModuli<1, Squaring::kMultiply>, i64>(in, out);
+  }
+  return out;
+}
+
+std::vector<Outcome> probeOnGpu(std::span<const Operands> cases);
+
+}  // namespace bbp::test
