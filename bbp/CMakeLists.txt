@@ -8,11 +8,18 @@ add_library(bbp_core STATIC
   sieve/host_primes.cpp
   plan/cost_model.cpp
   plan/planner.cpp
+  plan/sampling.cpp
   cpu/cpu_backend.cpp
   cpu/evaluate_doubles.cpp
   cpu/evaluate_montgomery.cpp)
 target_link_libraries(bbp_core PRIVATE bbppi_options Boost::headers fmt::fmt hwy::hwy
                                        primesieve::primesieve Threads::Threads)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # Ordering instructions before registers are assigned spills fewer vectors: a fifth faster.
+  # The note on the ABI concerns calls to code from GCC 4.5.
+  set_source_files_properties(cpu/evaluate_doubles.cpp PROPERTIES
+                              COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure;-Wno-psabi")
+endif()
 if(BBPPI_HAVE_CUDA)
   target_sources(bbp_core PRIVATE
     sieve/gpu_sieve.cpp

@@ -1,0 +1,11 @@
+# figures.py runs this program and bbppi, and writes docs/performance.md.
+if(NOT BBPPI_HAVE_CUDA)
+  message(STATUS "bbppi: the benchmarks need CUDA; bench/figures.py times the CPU without them")
+  return()
+endif()
+
+find_package(benchmark REQUIRED)
+add_executable(bbppi_bench squaring.cu stages.cpp)
+target_link_libraries(bbppi_bench PRIVATE bbppi_options bbp_core benchmark::benchmark_main
+                                          CUDA::cudart_static)
+set_target_properties(bbppi_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

@@ -29,6 +29,28 @@ BBP_INLINE double doubleOf(u64 bits) {
 #endif
 }
 
+// In PTX, or the compiler spends one more instruction on it.
+BBP_INLINE u32 addToExponent(u32 highWord, u32 count) {
+#ifdef __CUDA_ARCH__
+  asm("mad.lo.u32 %0, %1, 0x100000, %0;" : "+r"(highWord) : "r"(count));
+  return highWord;
+#else
+  return highWord + (count << 20);
+#endif
+}
+
+BBP_INLINE double roughReciprocal(double x) {
+#ifdef __CUDA_ARCH__
+  asm("rcp.approx.ftz.f64 %0, %0;" : "+d"(x));
+  return x;
+#else
+  return 1 / x;
+#endif
+}
+
+// Doubles near this are one apart, and their low bits count up.
+inline constexpr double kRounder = 0x1.8p52;
+
 // Every operation rounds once, to nearest.
 template <std::size_t K>
 struct Doubles {
@@ -74,11 +96,32 @@ struct Doubles {
     return mulAdd(-a, b, c);
   }
 
-  // 2x where the top bit is set, by the integer unit. A zero turns into 2^-1022.
-  BBP_INLINE static Real doubled(Real x, const BitLanes<K>& bits) {
+  // A whole number next to a * b. A GPU rounds in a unit of its own, beside the multipliers.
+  BBP_INLINE static Real roundedProduct(Real a, const Real& b) {
+    BBP_FOR_LANES(k, K) a.lane[k] = ::rint(a.lane[k] * b.lane[k]);
+    return a;
+  }
+
+  // A whole number within 1/2 + 2^-18 * |a / b| of a / b, or 0 where b is.
+  BBP_INLINE static Real roughQuotient(Real a, const Real& b) {
+    BBP_FOR_LANES(k, K) {
+      a.lane[k] = b.lane[k] == 0 ? 0 : ::rint(a.lane[k] * roughReciprocal(b.lane[k]));
+    }
+    return a;
+  }
+
+  BBP_INLINE static bool allZero(const Real& x) {
+    bool zero = true;
+    BBP_FOR_LANES(k, K) zero = zero && x.lane[k] == 0;
+    return zero;
+  }
+
+  // x * 2^((word >> at) & mask), by the integer unit. A zero turns into a tiny number.
+  BBP_INLINE static Real shifted(Real x, const BitLanes<K>& bits, int at, u32 mask) {
     BBP_FOR_LANES(k, K) {
       const u64 word = bitsOf(x.lane[k]);
-      x.lane[k] = doubleOf(join32(high32(word) + (bits.top(k) << 20), low32(word)));
+      const u32 digit = low32(bits.words[k] >> at) & mask;
+      x.lane[k] = doubleOf(join32(addToExponent(high32(word), digit), low32(word)));
     }
     return x;
   }

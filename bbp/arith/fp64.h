@@ -36,32 +36,30 @@ class Fp64Moduli {
     return reduce(high) + D::mulSub(a, b, high);
   }
 
-  [[nodiscard]] BBP_INLINE Value squareAndDouble(const Value& x, const Bits& bits) const {
-    return multiply(x, D::doubled(x, bits));
+  // Euclid's algorithm, keeping a = u*x and b = v*x modulo m. Any whole quotient keeps that true
+  // and exact, so a rough one will do. The factors stay below 3m.
+  [[nodiscard]] BBP_INLINE Value invert(const Value& x) const {
+    Value a = m_;
+    Value b = x;
+    Value u = Value::all(0);
+    Value v = Value::all(1);
+    while (!D::allZero(D::product(a, b))) {
+      const Value first = D::roughQuotient(a, b);
+      a = D::negMulAdd(first, b, a);
+      u = D::negMulAdd(first, v, u);
+      const Value second = D::roughQuotient(b, a);
+      b = D::negMulAdd(second, a, b);
+      v = D::negMulAdd(second, u, v);
+    }
+    return reduce(D::mulAdd(a, u, D::product(b, v)));  // one of a and b is 0, the other +-1
   }
 
   [[nodiscard]] BBP_INLINE Value powerOfTwo(const Words<kLanes>& exponents,
                                             const Ladder& ladder) const {
-    const Value start = D::twoToThe(exponents, ladder.steps);
-    Value x = lessMultiple(start, D::mulAdd(start, inverse_, Value::all(kRounder - ladder.offset)));
-    Bits bits = Bits(exponents) << (63 - ladder.steps) << 1;
-    if (ladder.offset == 0) {
-      BBP_UNROLL(4)
-      for (int step = 0; step < ladder.steps; ++step, bits = bits << 1) {
-        x = squareAndDouble(x, bits);
-      }
-      return x;
-    }
-    // So far from zero that the quotient is whole as it comes. ladder.cpp has the proof.
-    const Value offset = Value::all(ladder.offset);
-    BBP_UNROLL(4)
-    for (int step = 0; step < ladder.steps; ++step, bits = bits << 1) {
-      const Value y = D::doubled(x, bits);
-      const Value high = D::product(x, y);
-      const Value low = D::mulSub(x, y, high);
-      x = D::negMulAdd(D::mulSub(high, inverse_, offset), m_, high) + low;
-    }
-    return x;
+    const Value x = reduce(D::twoToThe(exponents, ladder.steps));
+    const Bits bits(exponents);
+    return ladder.window > 1 ? climbInWindows(Rungs<true>{*this, bits}, x, ladder)
+                             : climb<1>(Rungs<false>{*this, bits}, x, ladder.steps);
   }
 
   // Long division, with signed digits. What is left after the last one is below 0.6 * m.
@@ -77,8 +75,29 @@ class Fp64Moduli {
   }
 
  private:
-  // Doubles near this are one apart, and their low bits count up.
-  static constexpr double kRounder = 0x1.8p52;
+  // Windows round as is quickest on the device, within the bounds of ladder.cpp. Without them the
+  // factors are x and at most 2x, which multiply() takes for every modulus.
+  template <bool kWindows>
+  struct Rungs {
+    const Fp64Moduli& moduli;
+    const Bits& exponents;
+
+    [[nodiscard]] BBP_INLINE Value product(const Value& x, const Value& y) const {
+      if constexpr (kWindows) {
+        const Value high = D::product(x, y);
+        const Value quotient = D::roundedProduct(high, moduli.inverse_);
+        return D::negMulAdd(quotient, moduli.m_, high) + D::mulSub(x, y, high);
+      } else {
+        return moduli.multiply(x, y);
+      }
+    }
+
+    [[nodiscard]] BBP_INLINE Value square(const Value& x) const { return product(x, x); }
+
+    [[nodiscard]] BBP_INLINE Value squareAndShift(const Value& x, int at, u32 mask) const {
+      return product(x, D::shifted(x, exponents, at, mask));
+    }
+  };
 
   [[nodiscard]] BBP_INLINE Value lessMultiple(const Value& x, const Value& roundedQuotient) const {
     return D::negMulAdd(roundedQuotient - Value::all(kRounder), m_, x);

@@ -1,3 +1,5 @@
+// The bounds that make a window safe, as predicates. Each follows the largest possible residue
+// through one window; all grow with the modulus, so the largest of a batch decides.
 #include "bbp/arith/ladder.h"
 
 #include <cmath>
@@ -13,56 +15,85 @@ int stepsToReach(u64 exponent, int largestStart) {
   return steps;
 }
 
-// The five-operation square of fp64.h keeps x within E of K*m. With eps = 2^-53, a step takes
-// y = x or 2x, h = fl(xy), q = fl(h * fl(1/m) - K) and gives exactly x' = xy - q*m.
-//  - q is whole if it is at least 2^52, which x >= 2^26 * sqrt(m) * (1 + 1e-6) ensures for K <
-//  2^28.
-//  - h, 1/m and q each round by at most eps, relatively, so |x' - K*m| <= 3.005 * eps * xy, where
-//    xy <= 2 * (K*m + E)^2. That must be at most E again.
-//  - The first residue misses K*m by less than 2m.
-//  - The last must stay below 2^49, to be multiplied by a factor of up to 2m.
-// All of this holds for some K up to m = 2^42.8.
-bool offsetIsSafe(double offset, double smallest, double largest) {
-  const double slack = offset * smallest - 0x1p26 * std::sqrt(smallest) * (1 + 1e-6);
-  const double highest = offset * largest + slack;
-  return 6.01 * 0x1p-53 * highest * highest <= slack && 2 * largest <= slack && highest <= 0x1p49;
+double largestShift(int window) { return std::exp2((1 << window) - 1); }
+
+// A square in doubles takes h = fl(xy) and a whole q next to h * fl(1/m), and gives exactly
+// xy - q*m. Three roundings, of relative size 2^-53 each, keep that within m/2 + 3 * 2^-53 * |xy|.
+// The first residue is below 0.8 m, and so must each be that is about to be shifted. The last must
+// be below 2^49, to be multiplied by a factor of up to 2m.
+bool fp64WindowIsSafe(double m, int window, Rounding rounding) {
+  const auto reduced = [m](double product) { return m / 2 + 3.001 * 0x1p-53 * product; };
+  const double beforeShift = 0.8 * m;
+  const double shifted = beforeShift * beforeShift * largestShift(window);
+  if (rounding == Rounding::kByAddition && shifted > 0.999 * 0x1p51 * m) return false;
+  double x = reduced(shifted);
+  if (x > 0x1p49) return false;
+  for (int i = 1; i < window; ++i) x = reduced(x * x);
+  return x <= beforeShift;
 }
 
-double fiveOperationOffset(Range moduli) {
-  const auto smallest = static_cast<double>(moduli.low);
-  const auto largest = static_cast<double>(moduli.high - 1);
-  for (int eighths = 9; eighths <= 16; ++eighths) {
-    const double offset = 0x1p23 * eighths / std::sqrt(smallest);
-    if (offsetIsSafe(offset, smallest, largest)) return offset;
+// A lazy square gives at most x^2 / 2^64 + m, and needs x < 2^62. Returns the size of the largest
+// first residue that keeps to that, in bits, or 0 if there is none. A short first window squares
+// less often before it shifts, but also shifts less far.
+int lazyStartBits(double m, int window) {
+  const auto afterWindow = [m](double x, int squares) {
+    for (int i = 0; i < squares; ++i) x = (x * x * 0x1p-64 + m) * (1 + 1e-12);
+    return x * largestShift(squares);
+  };
+  for (int bits = 61; bits >= 59; --bits) {
+    bool safe = true;
+    for (int squares = 1; squares <= window; ++squares) {
+      safe = safe && afterWindow(std::exp2(bits), squares) <= std::exp2(bits);
+    }
+    if (safe) return bits;
   }
   return 0;
 }
 
+struct MontgomeryStart {
+  Ladder ladder;
+  int bits;  // the first residue may be as large as 2^bits
+};
+
+MontgomeryStart montgomeryStart(Range moduli) {
+  if (moduli.high > kLazyMontgomeryLimit) {
+    const Reduction reduction =
+        moduli.high <= kFusedSquareLimit ? Reduction::kEager : Reduction::kWide;
+    return {{.reduction = reduction}, bitWidth(moduli.low)};  // at most 2m
+  }
+  for (int window = kWidestWindow; window > 1; --window) {
+    const int bits = lazyStartBits(static_cast<double>(moduli.high), window);
+    if (bits > 0) return {{.window = window}, bits};
+  }
+  // x < 2^62 gives a square below 2^60 + m < 2^61, which may be doubled.
+  return {{}, 61};
+}
+
 }  // namespace
 
-Ladder fp64Ladder(Range moduli, u64 largestExponent) {
+Ladder fp64Ladder(Range moduli, u64 largestExponent, Rounding rounding) {
   // The quotient of the first residue is at most 2^50.
-  const int largestStart = 49 + bitWidth(moduli.low);
-  return {.steps = stepsToReach(largestExponent, largestStart),
-          .offset = fiveOperationOffset(moduli)};
+  Ladder ladder{stepsToReach(largestExponent, 49 + bitWidth(moduli.low)), kWidestWindow};
+  const auto largest = static_cast<double>(moduli.high - 1);
+  while (ladder.window > 1 && !fp64WindowIsSafe(largest, ladder.window, rounding)) --ladder.window;
+  return ladder;
 }
 
 Ladder montgomeryLadder(Range moduli, u64 largestExponent) {
-  // The first residue is one shifted left: below 2^62 if lazy, else below 2m.
-  const bool lazy = moduli.high <= kLazyMontgomeryLimit;
-  const int largestStart = lazy ? 62 - bitWidth(moduli.high - 1) : 1;
-  return {.steps = stepsToReach(largestExponent, largestStart), .lazy = lazy};
+  // The first residue is R mod m, shifted left. Doubling it is always safe.
+  auto [ladder, bits] = montgomeryStart(moduli);
+  ladder.steps = stepsToReach(largestExponent, larger(1, bits - bitWidth(moduli.high - 1)));
+  return ladder;
 }
 
 std::optional<Ladder> negativeMontgomeryLadder(Range moduli, u64 nearest, u64 farthest) {
-  // 2^-s is stored as 2^(64 - s), so s runs from 3 to 64. It is -e / 2^steps, rounded up.
+  // 2^-s is stored as 2^(64 - s), where s is -e / 2^steps, rounded up.
   if (nearest == 0) return std::nullopt;
-  const bool lazy = moduli.high <= kLazyMontgomeryLimit;
-  const int steps = stepsToReach(farthest - 1, 63);
-  // Without laziness the residue must be below 2m, which 2^61 is only from m = 2^60.
-  const int leastStart = lazy ? 3 : larger(3, 64 - bitWidth(moduli.low));
-  if (((nearest - 1) >> steps) + 1 < static_cast<u64>(leastStart)) return std::nullopt;
-  return Ladder{.steps = steps, .negative = true, .lazy = lazy};
+  auto [ladder, bits] = montgomeryStart(moduli);
+  ladder.negative = true;
+  ladder.steps = stepsToReach(farthest - 1, 63);
+  if (((nearest - 1) >> ladder.steps) + 1 < static_cast<u64>(64 - bits)) return std::nullopt;
+  return ladder;
 }
 
 }  // namespace bbp

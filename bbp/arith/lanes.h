@@ -6,8 +6,14 @@
 
 #include "bbp/arith/portable.h"
 
-// Unrolled, so that a GPU keeps every lane in registers.
+// Unrolled on a GPU, to keep every lane in registers. A host compiler would rather vectorise.
+// NOLINTBEGIN(bugprone-macro-parentheses): k names a variable
+#ifdef __CUDA_ARCH__
 #define BBP_FOR_LANES(k, lanes) BBP_UNROLL(32) for (std::size_t k = 0; k < (lanes); ++k)
+#else
+#define BBP_FOR_LANES(k, lanes) for (std::size_t k = 0; k < (lanes); ++k)
+#endif
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace bbp {
 

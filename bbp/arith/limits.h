@@ -8,6 +8,7 @@ namespace bbp {
 // Every modulus is odd and below these.
 inline constexpr u64 kFp64Limit = u64{1} << 50;
 inline constexpr u64 kLazyMontgomeryLimit = u64{1} << 60;
+inline constexpr u64 kFusedSquareLimit = u64{3} << 60;
 inline constexpr u64 kMontgomeryLimit = u64{1} << 62;
 
 }  // namespace bbp

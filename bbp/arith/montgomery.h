@@ -2,6 +2,8 @@
 // The contract that it shares with fp64.h is in power.h.
 #pragma once
 
+#include <cmath>
+
 #include "bbp/arith/ladder.h"
 #include "bbp/arith/lanes.h"
 #include "bbp/arith/wide.h"
@@ -20,16 +22,18 @@ struct MontgomeryModulus {
   [[nodiscard]] BBP_INLINE u64 multiply(u64 a, u64 b) const { return reduce(multiplyWide(a, b)); }
   [[nodiscard]] BBP_INLINE u64 square(u64 x) const { return reduce(squareWide(x)); }
 
-  // The same bound as square(), for x < 2^62 and m < 2^60. Reducing 32 bits at a time lets the
-  // GPU's multipliers do the additions: seven wide products and two narrow ones.
+  // The same bound as square(), for 2x + m <= 15 * 2^60, so that `middle` cannot overflow. Reducing
+  // 32 bits at a time lets the GPU's multipliers do most additions: seven wide products, two
+  // narrow.
   [[nodiscard]] BBP_INLINE u64 fusedSquare(u64 x) const {
     const u32 minusInverse = 0 - low32(inverse);
-    const u64 bottom = u64{low32(x)} * low32(x);
+    const u64 bottom = multiplyAdd32(low32(x), low32(x), 0);
     const u32 q0 = low32(bottom) * minusInverse;
-    const u64 middle = u64{low32(x)} * (2 * high32(x)) + u64{q0} * high32(m) +
-                       multiplyAddHigh(q0, low32(m), bottom);
+    u64 middle = multiplyAdd32(q0, high32(m), multiplyAdd32(low32(x), 2 * high32(x), 0));
+    middle = addUpperWords(middle, q0, low32(m), bottom);
     const u32 q1 = low32(middle) * minusInverse;
-    return u64{high32(x)} * high32(x) + u64{q1} * high32(m) + multiplyAddHigh(q1, low32(m), middle);
+    const u64 top = multiplyAdd32(q1, high32(m), multiplyAdd32(high32(x), high32(x), 0));
+    return addUpperWords(top, q1, low32(m), middle);
   }
 
   // a * b / R modulo m, of size at most |a * b| / R + m / 2.
@@ -41,9 +45,28 @@ struct MontgomeryModulus {
     const u64 high = t.high - (a < 0 ? y : 0) - (b < 0 ? x : 0);
     return static_cast<i64>(high - multiplyHigh(q, m) + (static_cast<i64>(q) < 0 ? m : 0));
   }
+
+  // The plain inverse of |x| <= m, below 2m in size. Euclid's algorithm keeps a = u*x and b = v*x
+  // modulo m. Any whole quotient keeps that true, so one from floats will do.
+  [[nodiscard]] BBP_INLINE i64 invert(i64 x) const {
+    auto a = static_cast<i64>(m);
+    i64 b = x;
+    u64 u = 0;  // wraps like a signed number
+    u64 v = 1;
+    while (b != 0) {
+      const i64 quotient = ::llrintf(static_cast<float>(a) / static_cast<float>(b));
+      const i64 rest = a - quotient * b;
+      const u64 factor = u - static_cast<u64>(quotient) * v;
+      a = b;
+      u = v;
+      b = rest;
+      v = factor;
+    }
+    return static_cast<i64>(a < 0 ? 0 - u : u);
+  }
 };
 
-// How a lazy ladder squares. The benchmark compares them.
+// How a ladder squares. The benchmark compares them.
 enum class Squaring : u8 { kFused, kSquare, kMultiply };
 
 template <std::size_t K, Squaring kSquaring>
@@ -79,8 +102,9 @@ class MontgomeryModuli {
     return a;
   }
 
-  [[nodiscard]] BBP_INLINE Value squareAndDouble(const Value& x, const Bits& bits) const {
-    return multiply(x, select(bits, x + x, x));
+  [[nodiscard]] BBP_INLINE Value invert(Value x) const {
+    BBP_FOR_LANES(k, K) x.lane[k] = moduli_[k].invert(x.lane[k]);
+    return reduce(x);
   }
 
   // Needs prepareOne() unless the ladder is negative.
@@ -90,8 +114,17 @@ class MontgomeryModuli {
       const auto start = static_cast<int>(static_cast<i64>(exponents[k]) >> ladder.steps);
       x[k] = ladder.negative ? u64{1} << (64 + start) : static_cast<u64>(one_.lane[k]) << start;
     }
-    const Bits bits = Bits(exponents) << (63 - ladder.steps) << 1;
-    return raw(ladder.lazy ? climbLazily(x, bits, ladder.steps) : climb(x, bits, ladder.steps));
+    if (ladder.reduction == Reduction::kLazy) {
+      const Rungs<kSquaring, false> rungs{moduli_, exponents};
+      return raw(ladder.window > 1 ? climbInWindows(rungs, x, ladder)
+                                   : climb<1>(rungs, x, ladder.steps));
+    }
+    // x <= 2m gives a square below 4m^2 / R + m <= 2m, which loses m before it is doubled.
+    x = ladder.reduction == Reduction::kEager
+            ? climb<1>(Rungs<kSquaring, true>{moduli_, exponents}, x, ladder.steps)
+            : climb<1>(Rungs<Squaring::kSquare, true>{moduli_, exponents}, x, ladder.steps);
+    BBP_FOR_LANES(k, K) x[k] = smaller(x[k], x[k] - moduli_[k].m);
+    return raw(x);
   }
 
   // Digits come from the last one up, by dividing by 2 modulo m: no quotient is ever estimated.
@@ -111,37 +144,27 @@ class MontgomeryModuli {
   }
 
  private:
-  // x < 2^62 gives a square below 2^60 + m < 2^61, which may be doubled.
-  [[nodiscard]] BBP_INLINE Words<K> climbLazily(Words<K> x, Bits bits, int steps) const {
-    BBP_UNROLL(2)
-    for (int step = 0; step < steps; ++step, bits = bits << 1) {
-      BBP_FOR_LANES(k, K) x[k] = lazySquare(moduli_[k], x[k]) << bits.top(k);
-    }
-    return x;
-  }
+  template <Squaring kHow, bool kEager>
+  struct Rungs {
+    const std::array<MontgomeryModulus, K>& moduli;
+    const Words<K>& exponents;
 
-  // x <= 2m gives a square below 4m^2 / R + m <= 2m.
-  [[nodiscard]] BBP_INLINE Words<K> climb(Words<K> x, Bits bits, int steps) const {
-    for (int step = 0; step < steps; ++step, bits = bits << 1) {
-      BBP_FOR_LANES(k, K) x[k] = lessModulus(k, moduli_[k].square(x[k])) << bits.top(k);
+    [[nodiscard]] BBP_INLINE Words<K> square(Words<K> x) const {
+      BBP_FOR_LANES(k, K) {
+        if constexpr (kHow == Squaring::kFused) x[k] = moduli[k].fusedSquare(x[k]);
+        if constexpr (kHow == Squaring::kSquare) x[k] = moduli[k].square(x[k]);
+        if constexpr (kHow == Squaring::kMultiply) x[k] = moduli[k].multiply(x[k], x[k]);
+        if constexpr (kEager) x[k] = smaller(x[k], x[k] - moduli[k].m);
+      }
+      return x;
     }
-    BBP_FOR_LANES(k, K) x[k] = lessModulus(k, x[k]);
-    return x;
-  }
 
-  [[nodiscard]] BBP_INLINE u64 lessModulus(std::size_t k, u64 x) const {
-    return smaller(x, x - moduli_[k].m);
-  }
-
-  BBP_INLINE static u64 lazySquare(const MontgomeryModulus& modulus, u64 x) {
-    if constexpr (kSquaring == Squaring::kFused) {
-      return modulus.fusedSquare(x);
-    } else if constexpr (kSquaring == Squaring::kSquare) {
-      return modulus.square(x);
-    } else {
-      return modulus.multiply(x, x);
+    [[nodiscard]] BBP_INLINE Words<K> squareAndShift(Words<K> x, int at, u32 mask) const {
+      x = square(x);
+      BBP_FOR_LANES(k, K) x[k] <<= low32(exponents[k] >> at) & mask;
+      return x;
     }
-  }
+  };
 
   std::array<MontgomeryModulus, K> moduli_;
   Value one_;

@@ -7,7 +7,8 @@
 //   select(bits, a, b)   a where a lane's top bit is set, else b
 //   prepareOne()         comes before one(), reduce() and ladders that are not negative
 //   raw(words)           loose; stands for word / 2^radixBits
-//   one(), reduce(loose), multiply(loose, tight), squareAndDouble(tight, bits)        are tight
+//   one(), reduce(loose), multiply(loose, tight)  are tight
+//   invert(tight)        is tight, and stands for 1 / value / 2^(2 * radixBits), if there is one
 //   powerOfTwo(e, ladder)  may be reduced, or multiplied by a factor of up to 2m
 //   addFractions(tight, sum)  adds value / 2^fractionShift / m of each lane, to within one unit
 //
@@ -31,25 +32,30 @@ struct ArithmeticScale {
   }
 };
 
-// base^exponent * 2^twos, two bits at a time. `base` is tight, and both exponents are below 2^63.
+// The length of the longest, and at least 1.
+template <std::size_t K>
+BBP_INLINE int bitWidth(const Words<K>& words) {
+  u64 any = 1;
+  BBP_FOR_LANES(k, K) any |= words[k];
+  return bitWidth(any);
+}
+
+// base^exponent, two bits at a time. `base` is tight.
 template <class Moduli, class Value = typename Moduli::Value>
 BBP_INLINE Value power(const Moduli& moduli, const Value& base,
-                       const Words<Moduli::kLanes>& exponent, const Words<Moduli::kLanes>& twos) {
+                       const Words<Moduli::kLanes>& exponent) {
   using Bits = typename Moduli::Bits;
-  u64 anyBits = 1;
-  BBP_FOR_LANES(k, Moduli::kLanes) anyBits |= exponent[k] | twos[k];
-  const int windows = (bitWidth(anyBits) + 1) / 2;
+  const int windows = (bitWidth(exponent) + 1) / 2;
   Bits bits = Bits(exponent) << (64 - 2 * windows);
-  Bits doublings = Bits(twos) << (64 - 2 * windows);
-
   const Value square = moduli.multiply(base, base);
   const Value cube = moduli.multiply(square, base);
-  Value x = moduli.one();
-  for (int window = 0; window < windows; ++window, bits = bits << 2, doublings = doublings << 2) {
-    x = moduli.squareAndDouble(moduli.squareAndDouble(x, doublings), doublings << 1);
-    const Bits odd = bits << 1;
-    x = moduli.multiply(x,
-                        select(bits, select(odd, cube, square), select(odd, base, moduli.one())));
+  Value x = select(bits, select(bits << 1, cube, square), select(bits << 1, base, moduli.one()));
+  for (int window = 1; window < windows; ++window) {
+    bits = bits << 2;
+    x = moduli.multiply(x, x);
+    x = moduli.multiply(x, x);
+    x = moduli.multiply(
+        x, select(bits, select(bits << 1, cube, square), select(bits << 1, base, moduli.one())));
   }
   return x;
 }
@@ -59,9 +65,7 @@ template <class Moduli, class Value = typename Moduli::Value>
 BBP_INLINE Value geometricSum(const Moduli& moduli, const Value& x,
                               const Words<Moduli::kLanes>& count) {
   using Bits = typename Moduli::Bits;
-  u64 anyBits = 1;
-  BBP_FOR_LANES(k, Moduli::kLanes) anyBits |= count[k];
-  const int steps = bitWidth(anyBits);
+  const int steps = bitWidth(count);
   Bits bits = Bits(count) << (64 - steps);
 
   Value total = Value::all(0);

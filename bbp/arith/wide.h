@@ -59,20 +59,31 @@ BBP_INLINE u64 multiplyHigh(u64 a, u64 b) { return multiplyWide(a, b).high; }
 
 BBP_INLINE u32 multiplyHigh32(u32 a, u32 b) { return high32(u64{a} * b); }
 
-// (a * b + c) / 2^32, which has 33 bits.
-BBP_INLINE u64 multiplyAddHigh(u32 a, u32 b, u64 c) {
+// a * b + c modulo 2^64, in one instruction.
+BBP_INLINE u64 multiplyAdd32(u32 a, u32 b, u64 c) {
 #ifdef __CUDA_ARCH__
-  u32 middle = 0;
-  u32 carry = 0;
-  asm("{\n"
-      ".reg .u32 dropped;\n"
-      "mad.lo.cc.u32 dropped, %2, %3, %4;  madc.hi.cc.u32 %0, %2, %3, %5;  addc.u32 %1, 0, 0;\n"
-      "}"
-      : "=r"(middle), "=r"(carry)
-      : "r"(a), "r"(b), "r"(low32(c)), "r"(high32(c)));
-  return join32(carry, middle);
+  asm("mad.wide.u32 %0, %1, %2, %0;" : "+l"(c) : "r"(a), "r"(b));
+  return c;
 #else
-  return static_cast<u64>((u128{a} * b + c) >> 32);
+  return u64{a} * b + c;
+#endif
+}
+
+// sum + (a * b + c) / 2^32, where that quotient has 33 bits.
+BBP_INLINE u64 addUpperWords(u64 sum, u32 a, u32 b, u64 c) {
+#ifdef __CUDA_ARCH__
+  asm("{\n"
+      ".reg .u32 s0, s1, c0, c1;\n"
+      "mov.b64 {s0, s1}, %0;  mov.b64 {c0, c1}, %3;\n"
+      "mad.lo.cc.u32 c0, %1, %2, c0;  madc.hi.cc.u32 c1, %1, %2, c1;  addc.u32 s1, s1, 0;\n"
+      "add.cc.u32 s0, s0, c1;  addc.u32 s1, s1, 0;\n"
+      "mov.b64 %0, {s0, s1};\n"
+      "}"
+      : "+l"(sum)
+      : "r"(a), "r"(b), "l"(c));
+  return sum;
+#else
+  return sum + static_cast<u64>((u128{a} * b + c) >> 32);
 #endif
 }
 

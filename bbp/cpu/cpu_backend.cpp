@@ -44,8 +44,8 @@ class CpuJob {
   CpuJob(const Job& forJob, int threads)
       : job(forJob),
         // A table is built by one thread while the others wait.
-        traits{vectorInstructions() != nullptr, tableReachFor(job, kThreadSlowness / 16 / threads),
-               64},
+        traits{vectorInstructions() != nullptr, Rounding::kByAddition,
+               tableReachFor(job, kThreadSlowness / 16 / threads), 64},
         planner(job, traits),
         costs(job) {}
 

@@ -20,12 +20,9 @@ HWY_BEFORE_NAMESPACE();
 namespace bbp::HWY_NAMESPACE {
 
 #if HWY_NATIVE_FMA && HWY_HAVE_FLOAT64
-#ifndef TUNE_V
-#define TUNE_V 4
-#endif
-// Four vectors cover the latency of a square.
+// Six vectors cover the latency of a square.
 HWY_FLATTEN void evaluate(const CpuWork& work, HostSum& sum) {
-  evaluatePass<Fp64Moduli<VectorDoubles<TUNE_V>>, Fp64Moduli<VectorDoubles<2>>>(work, sum);
+  evaluatePass<Fp64Moduli<VectorDoubles<6>>, Fp64Moduli<VectorDoubles<2>>>(work, sum);
 }
 
 const char* instructions() { return hwy::TargetName(HWY_TARGET); }

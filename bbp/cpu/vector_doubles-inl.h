@@ -4,6 +4,9 @@
 
 #include "bbp/arith/doubles.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): v names a variable
+#define BBP_FOR_VECTORS(v) BBP_UNROLL(8) for (std::size_t v = 0; v < V; ++v)
+
 HWY_BEFORE_NAMESPACE();
 namespace bbp::HWY_NAMESPACE {
 
@@ -21,12 +24,12 @@ struct VectorBits {
   std::array<hn::Vec<WordTag>, V> vector;
 
   explicit VectorBits(const Words<V * kVectorLanes>& words) {
-    BBP_FOR_LANES(v, V) vector[v] = hn::LoadU(WordTag(), words.data() + v * kVectorLanes);
+    BBP_FOR_VECTORS(v) vector[v] = hn::LoadU(WordTag(), words.data() + v * kVectorLanes);
   }
 
   VectorBits operator<<(int count) const {
     VectorBits result = *this;
-    BBP_FOR_LANES(v, V) result.vector[v] = hn::ShiftLeftSame(vector[v], count);
+    BBP_FOR_VECTORS(v) result.vector[v] = hn::ShiftLeftSame(vector[v], count);
     return result;
   }
 };
@@ -40,25 +43,25 @@ struct VectorReals {
 
   static VectorReals all(double x) {
     VectorReals result;
-    BBP_FOR_LANES(v, V) result.vector[v] = hn::Set(RealTag(), x);
+    BBP_FOR_VECTORS(v) result.vector[v] = hn::Set(RealTag(), x);
     return result;
   }
 
   VectorReals operator+(const VectorReals& other) const {
     VectorReals result;
-    BBP_FOR_LANES(v, V) result.vector[v] = hn::Add(vector[v], other.vector[v]);
+    BBP_FOR_VECTORS(v) result.vector[v] = hn::Add(vector[v], other.vector[v]);
     return result;
   }
 
   VectorReals operator-(const VectorReals& other) const {
     VectorReals result;
-    BBP_FOR_LANES(v, V) result.vector[v] = hn::Sub(vector[v], other.vector[v]);
+    BBP_FOR_VECTORS(v) result.vector[v] = hn::Sub(vector[v], other.vector[v]);
     return result;
   }
 
   VectorReals operator-() const {
     VectorReals result;
-    BBP_FOR_LANES(v, V) result.vector[v] = hn::Neg(vector[v]);
+    BBP_FOR_VECTORS(v) result.vector[v] = hn::Neg(vector[v]);
     return result;
   }
 };
@@ -67,7 +70,7 @@ template <std::size_t V>
 inline VectorReals<V> select(const VectorBits<V>& bits, const VectorReals<V>& a,
                              const VectorReals<V>& b) {
   VectorReals<V> result;
-  BBP_FOR_LANES(v, V) {
+  BBP_FOR_VECTORS(v) {
     const auto signs = hn::BitCast(RealTag(), bits.vector[v]);
     result.vector[v] = hn::IfNegativeThenElse(signs, a.vector[v], b.vector[v]);
   }
@@ -83,7 +86,7 @@ struct VectorDoubles {
     const Bits bits(words);
     const auto unit = hn::Set(RealTag(), 0x1p52);
     Real x;
-    BBP_FOR_LANES(v, V) {
+    BBP_FOR_VECTORS(v) {
       x.vector[v] = hn::Sub(hn::Or(hn::BitCast(RealTag(), bits.vector[v]), unit), unit);
     }
     return x;
@@ -92,7 +95,7 @@ struct VectorDoubles {
   static Real twoToThe(const Words<Real::kLanes>& words, int shift) {
     const Bits bits(words);
     Real x;
-    BBP_FOR_LANES(v, V) {
+    BBP_FOR_VECTORS(v) {
       const auto biased =
           hn::Add(hn::ShiftRightSame(bits.vector[v], shift), hn::Set(WordTag(), 1023));
       x.vector[v] = hn::BitCast(RealTag(), hn::ShiftLeft<52>(biased));
@@ -102,47 +105,67 @@ struct VectorDoubles {
 
   static Real reciprocal(const Real& x) {
     Real result;
-    BBP_FOR_LANES(v, V) result.vector[v] = hn::Div(hn::Set(RealTag(), 1), x.vector[v]);
+    BBP_FOR_VECTORS(v) result.vector[v] = hn::Div(hn::Set(RealTag(), 1), x.vector[v]);
     return result;
   }
 
   static Real product(const Real& a, const Real& b) {
     Real result;
-    BBP_FOR_LANES(v, V) result.vector[v] = hn::Mul(a.vector[v], b.vector[v]);
+    BBP_FOR_VECTORS(v) result.vector[v] = hn::Mul(a.vector[v], b.vector[v]);
     return result;
   }
 
   static Real mulAdd(const Real& a, const Real& b, const Real& c) {
     Real result;
-    BBP_FOR_LANES(v, V) result.vector[v] = hn::MulAdd(a.vector[v], b.vector[v], c.vector[v]);
+    BBP_FOR_VECTORS(v) result.vector[v] = hn::MulAdd(a.vector[v], b.vector[v], c.vector[v]);
     return result;
   }
 
   static Real mulSub(const Real& a, const Real& b, const Real& c) {
     Real result;
-    BBP_FOR_LANES(v, V) result.vector[v] = hn::MulSub(a.vector[v], b.vector[v], c.vector[v]);
+    BBP_FOR_VECTORS(v) result.vector[v] = hn::MulSub(a.vector[v], b.vector[v], c.vector[v]);
     return result;
   }
 
   static Real negMulAdd(const Real& a, const Real& b, const Real& c) {
     Real result;
-    BBP_FOR_LANES(v, V) result.vector[v] = hn::NegMulAdd(a.vector[v], b.vector[v], c.vector[v]);
+    BBP_FOR_VECTORS(v) result.vector[v] = hn::NegMulAdd(a.vector[v], b.vector[v], c.vector[v]);
     return result;
   }
 
-  static Real doubled(const Real& x, const Bits& bits) {
+  // Rounding::kByAddition, which is quicker here than the instruction.
+  static Real roundedProduct(const Real& a, const Real& b) {
+    return mulAdd(a, b, Real::all(kRounder)) - Real::all(kRounder);
+  }
+
+  static Real roughQuotient(const Real& a, const Real& b) {
     Real result;
-    BBP_FOR_LANES(v, V) {
-      const auto carry = hn::ShiftLeft<52>(hn::ShiftRight<63>(bits.vector[v]));
-      result.vector[v] =
-          hn::BitCast(RealTag(), hn::Add(hn::BitCast(WordTag(), x.vector[v]), carry));
+    BBP_FOR_VECTORS(v) {
+      result.vector[v] = hn::IfThenZeroElse(hn::Eq(b.vector[v], hn::Zero(RealTag())),
+                                            hn::Round(hn::Div(a.vector[v], b.vector[v])));
+    }
+    return result;
+  }
+
+  static bool allZero(const Real& x) {
+    auto any = hn::Zero(RealTag());
+    BBP_FOR_VECTORS(v) any = hn::Or(any, x.vector[v]);
+    return hn::AllTrue(RealTag(), hn::Eq(any, hn::Zero(RealTag())));
+  }
+
+  static Real shifted(const Real& x, const Bits& bits, int at, u32 mask) {
+    Real result;
+    BBP_FOR_VECTORS(v) {
+      const auto digit = hn::And(hn::ShiftRightSame(bits.vector[v], at), hn::Set(WordTag(), mask));
+      const auto sum = hn::Add(hn::BitCast(WordTag(), x.vector[v]), hn::ShiftLeft<52>(digit));
+      result.vector[v] = hn::BitCast(RealTag(), sum);
     }
     return result;
   }
 
   static u64 sumOfBits(const Real& x) {
     auto total = hn::Zero(WordTag());
-    BBP_FOR_LANES(v, V) total = hn::Add(total, hn::BitCast(WordTag(), x.vector[v]));
+    BBP_FOR_VECTORS(v) total = hn::Add(total, hn::BitCast(WordTag(), x.vector[v]));
     return hn::GetLane(hn::SumOfLanes(WordTag(), total));
   }
 };

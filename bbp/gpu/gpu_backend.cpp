@@ -65,7 +65,8 @@ class DeviceTable {
 struct GpuJob {
   GpuJob(const Job& forJob, const GpuTuning& tuning)
       : job(forJob),
-        traits{tuning.fastDoubles, tableReachFor(job, tuning.slowness), tuning.residentThreads},
+        traits{tuning.fastDoubles, Rounding::kByInstruction, tableReachFor(job, tuning.slowness),
+               tuning.residentThreads},
         planner(job, traits),
         costs(job),
         table(job.formula, traits.tableReach,
@@ -147,7 +148,8 @@ class GpuBackend final : public Backend {
 
   // Returns about how many there are.
   u64 listPrimes(Range range, Queue& queue) {
-    if (range.low < kFirstSieved || tooNarrowToSieve(range)) {
+    if (range.low < kFirstSieved ||
+        (tooNarrowToSieve(range) && !sieve_.isPreparedFor(range.high))) {
       std::vector<u32> offsets;
       streamPrimes(range, [&](std::span<const u32> more) {
         offsets.insert(offsets.end(), more.begin(), more.end());

@@ -7,10 +7,7 @@ namespace {
 template <std::size_t K>
 using Moduli = Fp64Moduli<Doubles<K>>;
 
-#ifndef TUNE_K
-#define TUNE_K 4
-#endif
-using Kernels = PassKernels<Moduli, TUNE_K>;
+using Kernels = PassKernels<Moduli>;
 
 }  // namespace
 

@@ -8,10 +8,7 @@ namespace bbp {
 
 // Small blocks that end soon, so that they fit in beside the sieve and make way for it.
 inline constexpr u32 kPassThreads = 128;
-#ifndef TUNE_ROUNDS
-#define TUNE_ROUNDS 4
-#endif
-inline constexpr u32 kRoundsOfBlock = TUNE_ROUNDS;
+inline constexpr u32 kRoundsOfBlock = 4;
 
 template <class Moduli>
 __global__ __launch_bounds__(kPassThreads) void sumTerms(const __grid_constant__ TermPass pass,
@@ -77,10 +74,13 @@ void launchTerms(const TermPass& pass, const SumRows& rows, const cuda::Stream& 
   cuda::checkLaunch("the sum by term");
 }
 
-// `Moduli<K>` has K lanes. Ladders of 2 use `kLanes` of them; the other passes bring enough
-// independent work of their own.
-template <template <std::size_t> class Moduli, std::size_t kLanes>
+// `Moduli<K>` has K lanes.
+template <template <std::size_t> class Moduli>
 struct PassKernels {
+  // Lanes give a thread independent work, and share its additions to the sum. Long prefixes need
+  // more registers a lane, and a walk has enough independent work in one.
+  static constexpr std::size_t kLanes = 4;
+
   static void prepare() {
     // An SM runs two kernels together only if they divide its memory alike.
     for (const void* kernel :

@@ -9,35 +9,54 @@
 namespace bbp {
 namespace {
 
-constexpr double kOperationsPerSecond = 14e12;
+// An operation is the time of one fused multiply-add in doubles. The counts below are fitted to
+// the kernels on an H200.
+constexpr double kOperationsPerSecond = 12.5e12;
 
-double ladderOperations(const Job& job, double modulus, double exponent) {
+// Of a step in Montgomery's arithmetic against one in doubles.
+double arithmeticFactor(const Job& job, double modulus) {
   const bool integers =
       job.arithmetic == Arithmetic::kMontgomery || modulus >= static_cast<double>(kFp64Limit);
-  return std::max(1.0, std::log2(exponent + 2) - 6) * (integers ? 18 : 5.6);
+  return integers ? 3.1 : 1;
 }
 
+double ladderOperations(double exponent) {
+  return 5.3 * std::max(1.0, std::log2(exponent + 2) - 6);
+}
+
+double fractionOperations(const Job& job) { return 5.0 * job.width / kLimbBits; }
+
 double operationsByTerm(const Job& job, double m) {
-  const double shift = static_cast<double>(job.shift());
+  const auto shift = static_cast<double>(job.shift());
   const bool twoLadders = m * seriesOf(job.formula)[1].a < 2 * shift;
-  return (ladderOperations(job, m, shift) * (twoLadders ? 2 : 1) + 4.0 * job.width / kLimbBits) / 2;
+  const double each = ladderOperations(shift) * (twoLadders ? 2.1 : 1) + fractionOperations(job);
+  return each * arithmeticFactor(job, m) / 2;
+}
+
+double walkOperations(const Job& job, double p) {
+  double operations = 0;
+  for (const Series& series : seriesOf(job.formula)) {
+    const auto last = static_cast<double>(series.lastOfBody(job.shift()));
+    // Walks go in blocks only between multiples of p that are far enough apart.
+    const double step = p < 256 ? 30 : 3.6;
+    for (double q = p; q <= last; q *= std::max(p, 3.0)) {
+      operations += step * std::min(2 * q, last / (2 * q)) + 3000;
+    }
+  }
+  return operations;
 }
 
 double operationsByPrime(const Job& job, double p) {
   const double reach = 2 * static_cast<double>(job.shift()) / p;
-  double each = ladderOperations(job, p, p / 4) + 90 + 4.0 * job.width / kLimbBits;
+  double each = ladderOperations(p / 4) + fractionOperations(job) + 20;
   if (reach > 32768) {
-    for (const Series& series : seriesOf(job.formula)) {
-      // Walks go in blocks only between multiples of p that are far enough apart.
-      const double last = reach * p / series.a;
-      for (double q = p; q <= last; q *= std::max(p, 3.0)) {
-        each += (p < 256 ? 30 : 5) * std::min(2 * q, last / (2 * q)) + 4000;
-      }
-    }
+    each += walkOperations(job, p);
   } else if (reach > 50) {
-    each += 2 * ladderOperations(job, p, p) + 0.35 * reach;
+    each += ladderOperations(p) + 0.4 * reach;
   }
-  return each / std::log(p + 2);
+  // Past 2^46 the sieving primes outgrow shared memory.
+  const double sieve = 65 + 25 * std::max(0.0, std::log2(p) - 45.5);
+  return (each * arithmeticFactor(job, p) + sieve) / std::log(p + 2);
 }
 
 }  // namespace

@@ -22,10 +22,6 @@ void endBy(Range& range, u64 end) {
   if (end > range.low) range.high = std::min(range.high, end);
 }
 
-Ladder ladderFor(bool doubles, Range moduli, u64 largestExponent) {
-  return doubles ? fp64Ladder(moduli, largestExponent) : montgomeryLadder(moduli, largestExponent);
-}
-
 // base^power, or `limit` if that is less.
 u64 powerUpTo(u64 base, u32 power, u64 limit) {
   u64 result = 1;
@@ -33,31 +29,35 @@ u64 powerUpTo(u64 base, u32 power, u64 limit) {
   return result;
 }
 
-// Doubles want the least exponent that is not negative. Montgomery's method wants a negative one,
-// since it starts those without a division.
-void shortenExponent(ShortPrefixPass& pass, bool doubles, Range primes) {
+// Euler's criterion takes `count` times (p - 1) / 2 off an exponent.
+struct HalfTurns {
+  u32 count;
+  Ladder ladder;
+};
+
+// Doubles want the least exponent that is not negative.
+HalfTurns halfTurnsForDoubles(u64 exponent, Range primes, Rounding rounding) {
+  const u32 count = low32(exponent / ((primes.high - 1) / 2));
+  return {count, fp64Ladder(primes, exponent - count * (primes.low / 2), rounding)};
+}
+
+// Montgomery's method wants a negative one, since it starts those without a division.
+HalfTurns halfTurnsForMontgomery(u64 exponent, Range primes) {
   const u64 leastHalf = primes.low / 2;
   const u64 greatestHalf = (primes.high - 1) / 2;
-  if (doubles) {
-    pass.halfTurns = low32(pass.exponent / greatestHalf);
-    pass.ladder = fp64Ladder(primes, pass.exponent - pass.halfTurns * leastHalf);
-    return;
-  }
-  for (pass.halfTurns = low32(pass.exponent / leastHalf + 1);; ++pass.halfTurns) {
-    const auto ladder = negativeMontgomeryLadder(primes, pass.halfTurns * leastHalf - pass.exponent,
-                                                 pass.halfTurns * greatestHalf - pass.exponent);
-    if (ladder) {
-      pass.ladder = *ladder;
-      return;
-    }
+  for (u32 count = low32(exponent / leastHalf + 1);; ++count) {
+    const auto ladder = negativeMontgomeryLadder(primes, count * leastHalf - exponent,
+                                                 count * greatestHalf - exponent);
+    if (ladder) return {count, *ladder};
   }
 }
 
-ShortPrefixPass shortPrefixPass(const ShortPrefix& prefix, u64 exponent, bool doubles,
+ShortPrefixPass shortPrefixPass(const ShortPrefix& prefix, u64 exponent, const HalfTurns& turns,
                                 Range primes) {
   ShortPrefixPass pass{};
   pass.exponent = exponent;
-  shortenExponent(pass, doubles, primes);
+  pass.halfTurns = turns.count;
+  pass.ladder = turns.ladder;
   constexpr u32 kChi4Negative = 1U << 3 | 1U << 7;
   constexpr u32 kTwoIsNoSquare = 1U << 3 | 1U << 5;
   pass.negatives = kChi4Negative ^ (pass.halfTurns % 2 == 1 ? kTwoIsNoSquare : 0);
@@ -88,6 +88,7 @@ Batch Planner::firstBatch(Range range) const {
   endBy(range, range.low + kWidestBatch);
   endBy(range, kFp64Limit);
   endBy(range, kLazyMontgomeryLimit);
+  endBy(range, kFusedSquareLimit);
   if (job_.method == Method::kTerm) return termBatch(range);
   return range.low <= lastWalked_ ? walkBatch(range) : prefixBatch(range);
 }
@@ -100,6 +101,11 @@ bool Planner::usesDoubles(u64 largestModulus) const {
 
 ArithmeticScale Planner::scale(bool doubles) const {
   return doubles ? ArithmeticScale::fp64() : ArithmeticScale::montgomery(job_.width);
+}
+
+Ladder Planner::ladderFor(bool doubles, Range moduli, u64 largestExponent) const {
+  return doubles ? fp64Ladder(moduli, largestExponent, traits_.rounding)
+                 : montgomeryLadder(moduli, largestExponent);
 }
 
 Batch Planner::termBatch(Range range) const {
@@ -138,10 +144,14 @@ Pass Planner::walkPass(Range primes, u32 firstPower, u32 powers) const {
   WalkPass pass{};
   pass.series = seriesOf(job_.formula);
   pass.shift = job_.shift();
-  pass.fractionShift = static_cast<u32>(scale(doubles).fractionShift);
+  pass.extraTwos = static_cast<u32>(scale(doubles).radixBits + scale(doubles).fractionShift);
   pass.firstPower = firstPower;
   pass.powers = powers;
   pass.headroom = scale(doubles).headroom(largestModulus);
+  const Range moduli{primes.low, largestModulus + 1};
+  const Series& steepest = pass.series[pass.series.size - 1];
+  pass.stepLadder = ladderFor(doubles, moduli, firstPower == 1 ? steepest.a : 2 * pass.shift);
+  pass.ladder = ladderFor(doubles, moduli, pass.shift + steepest.a + pass.extraTwos);
 
   std::array<u64, 4> longestWalk{};
   u64 stepsOfPrime = 0;
@@ -177,9 +187,13 @@ Batch Planner::prefixBatch(Range range) const {
   if (inTable && prefix->top / prefix->bottom <= range.low) {
     const u64 exponent =
         job_.shift() - prefix->shift + static_cast<u64>(by.radixBits + by.fractionShift);
-    return {range, {{doubles, shortPrefixPass(*prefix, exponent, doubles, range)}}};
+    const HalfTurns turns = doubles ? halfTurnsForDoubles(exponent, range, traits_.rounding)
+                                    : halfTurnsForMontgomery(exponent, range);
+    return {range, {{doubles, shortPrefixPass(*prefix, exponent, turns, range)}}};
   }
-  const LongPrefixPass pass{job_.shift(), static_cast<u32>(by.fractionShift),
+  const auto extraTwos = static_cast<u32>(2 * by.radixBits + by.fractionShift);
+  const LongPrefixPass pass{job_.shift(), extraTwos,
+                            ladderFor(doubles, range, range.high + reach / 2 + extraTwos),
                             ladderFor(doubles, range, 32)};
   return {range, {{doubles, pass}}};
 }

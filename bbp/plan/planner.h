@@ -16,8 +16,9 @@ inline constexpr u64 kWidestBatch = (u64{1} << 32) - (u64{1} << 16);
 // What the planner needs to know of a device. None of it changes the value of a share.
 struct DeviceTraits {
   bool fastDoubles;  // what Arithmetic::kAuto goes by
-  u32 tableReach;    // of its PrefixTable
-  u64 walkLanes;     // how many pieces of walks it takes to keep it busy
+  Rounding rounding;
+  u32 tableReach;  // of its PrefixTable
+  u64 walkLanes;   // how many pieces of walks it takes to keep it busy
 };
 
 struct Pass {
@@ -51,6 +52,7 @@ class Planner {
  private:
   [[nodiscard]] bool usesDoubles(u64 largestModulus) const;
   [[nodiscard]] ArithmeticScale scale(bool doubles) const;
+  [[nodiscard]] Ladder ladderFor(bool doubles, Range moduli, u64 largestExponent) const;
   [[nodiscard]] Batch termBatch(Range range) const;
   [[nodiscard]] Batch walkBatch(Range range) const;
   [[nodiscard]] Pass walkPass(Range primes, u32 firstPower, u32 powers) const;

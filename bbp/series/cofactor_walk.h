@@ -13,10 +13,7 @@ namespace bbp {
 
 // A multiple of 4, so that all blocks have the same signs. More terms spread a block's four
 // products thinner, but need registers, and a start that grows with their square.
-#ifndef TUNE_BLOCK
-#define TUNE_BLOCK 12
-#endif
-inline constexpr u32 kBlockTerms = TUNE_BLOCK;
+inline constexpr u32 kBlockTerms = 12;
 inline constexpr u32 kShortestBlockRun = kBlockTerms * (kBlockTerms + 4);
 
 // In each lane, the cofactors c = 2i + 1 with first <= i < end < 2^32 that p does not divide.

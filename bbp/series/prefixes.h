@@ -92,7 +92,7 @@ BBP_INLINE void addPrimes(const ShortPrefixPass& pass, const PrefixView& table,
   Words<kLanes> negative;
   BBP_FOR_LANES(k, kLanes) {
     negative[k] = u64{pass.negatives >> (low32(p[k]) % 8)} << 63;
-    if (k >= group.live) factors[k] = 0;
+    factors[k] = static_cast<u32>(k) < group.live ? factors[k] : 0;
   }
   const auto factor = Moduli::raw(factors);
   const typename Moduli::Bits signs(negative);
@@ -100,11 +100,12 @@ BBP_INLINE void addPrimes(const ShortPrefixPass& pass, const PrefixView& table,
   sum.countFractions(group.live);
 }
 
-// Primes whose prefix is anywhere in the table. A and L are reduced limb by limb, and one ladder
-// gives both the power of two and the inverse of L.
+// Primes whose prefix is anywhere in the table. A and L are reduced limb by limb, and Fermat's
+// little theorem shortens the exponent.
 struct LongPrefixPass {
   u64 shift;
-  u32 fractionShift;
+  u32 extraTwos;       // make up for the scale of the inverse and of the fraction
+  Ladder ladder;       // for what that theorem leaves of the exponent
   Ladder radixLadder;  // for 2^32
 };
 
@@ -139,14 +140,12 @@ BBP_INLINE void addPrimes(const LongPrefixPass& pass, const PrefixView& table,
   std::array<QuadSpan, kLanes> tops;
   std::array<QuadSpan, kLanes> bottoms;
   Words<kLanes> twos;
-  Words<kLanes> inverting;
   BBP_FOR_LANES(k, kLanes) {
     const u64 reach = 2 * pass.shift / p[k];
     const PrefixRow row = table.rows[reach];
     tops[k] = {row.top.first, k < group.live ? row.top.count : 0};
     bottoms[k] = row.bottom;
-    twos[k] = pass.shift - reach / 2 * (p[k] - 1) - row.shift + pass.fractionShift;  // by Fermat
-    inverting[k] = p[k] - 2;
+    twos[k] = pass.shift - reach / 2 * (p[k] - 1) - row.shift + pass.extraTwos;
   }
   Moduli moduli(p);
   moduli.prepareOne();
@@ -154,7 +153,8 @@ BBP_INLINE void addPrimes(const LongPrefixPass& pass, const PrefixView& table,
   const auto top = reduceLimbs(moduli, radix, table.quads, tops);
   const auto bottom = reduceLimbs(moduli, radix, table.quads, bottoms);
   const auto signedTop = select(typename Moduli::Bits(p) << 62, -top, top);
-  moduli.addFractions(moduli.multiply(signedTop, power(moduli, bottom, inverting, twos)), sum);
+  const auto prefix = moduli.multiply(signedTop, moduli.invert(bottom));
+  moduli.addFractions(moduli.multiply(moduli.powerOfTwo(twos, pass.ladder), prefix), sum);
   sum.countFractions(group.live);
 }
 

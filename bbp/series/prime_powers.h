@@ -5,6 +5,7 @@
 // geometric sum do for all of them. A walk is cut into pieces, each of which adds its own fraction.
 #pragma once
 
+#include "bbp/arith/ladder.h"
 #include "bbp/series/cofactor_walk.h"
 #include "bbp/series/formula.h"
 
@@ -20,10 +21,12 @@ struct WalkPass {
   SeriesList series;
   std::array<u32, 4> pieces;  // of one walk, by series
   u64 shift;
-  u32 fractionShift;
+  u32 extraTwos;  // make up for the scale of the cofactors, of the inverse and of the fraction
   u32 firstPower;
   u32 powers;
   int headroom;
+  Ladder stepLadder;  // for the power of two between two terms
+  Ladder ladder;      // for that of a term
 
   [[nodiscard]] u32 kinds() const { return powers * static_cast<u32>(series.size); }
   [[nodiscard]] BBP_INLINE WalkKind kind(u32 index) const {
@@ -75,26 +78,23 @@ BBP_INLINE typename Moduli::Value walkLaps(const Moduli& moduli, const WalkPass&
   Words<K> stepTwos;
   Words<K> lastTwos;
   Words<K> negative;
-  Words<K> inverting;
   bool repeats = false;
   BBP_FOR_LANES(k, K) {
     const bool any = runs.first[k] < runs.end[k];
     const u64 last = q[k] * (2 * (runs.end[k] + (laps[k] - 1) * 2 * q[k]) - 1);
     live[k] = choice(any);
     stepTwos[k] = !any ? 0 : kind.power == 1 ? series.a : series.a * q[k];  // 2^p is 2 modulo p
-    lastTwos[k] = any ? series.exponent(pass.shift, last) + pass.fractionShift : 0;
+    lastTwos[k] = any ? series.exponent(pass.shift, last) + pass.extraTwos : 0;
     negative[k] = choice(series.termIsNegative(last));
-    inverting[k] = q[k] - (kind.power == 1 ? 1 : q[k] / runs.p[k]) - 1;  // by Euler
     repeats = repeats || (any && laps[k] > 1);
   }
-  const Words<K> none = sameWords<K>(0);
-  const Value step = power(moduli, moduli.one(), none, stepTwos);
+  const Value step = moduli.reduce(moduli.powerOfTwo(stepTwos, pass.stepLadder));
   const auto sum = CofactorWalk<Moduli>(moduli, runs, step, series.period).run(pass.headroom);
 
-  Value x = moduli.multiply(sum.top, power(moduli, sum.bottom, inverting, lastTwos));
-  x = moduli.multiply(Moduli::raw(sameWords<K>(1)), x);  // undoes the scale of the cofactors
+  Value x = moduli.multiply(sum.top, moduli.invert(sum.bottom));
+  x = moduli.multiply(moduli.powerOfTwo(lastTwos, pass.ladder), x);
   if (repeats) {
-    Value lapRatio = power(moduli, moduli.multiply(step, step), q, none);
+    Value lapRatio = power(moduli, moduli.multiply(step, step), q);
     if (series.period == 8) lapRatio = -lapRatio;
     x = moduli.multiply(x, geometricSum(moduli, lapRatio, laps));
   }

@@ -11,7 +11,7 @@ namespace {
 
 constexpr u32 kTileBytes = kTileWords * sizeof(u32);
 constexpr u64 kFirstSievingPrime = 11;
-constexpr u64 kLeastRoot = 128;  // past the primes that are patterns
+constexpr u64 kLeastRoot = 64;  // past the primes that are patterns
 
 // Shared memory that a block needs besides its segment, the driver's included.
 constexpr u32 kBlockOverheadBytes = 2048;
@@ -27,8 +27,8 @@ SieveTuning SieveTuning::forCurrentDevice() {
   const u32 bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
   return {.segmentBytes = bytes - kBlockOverheadBytes - kNeighbourBytes,
           .shape = {attribute(cudaDevAttrMultiProcessorCount), 1024},
-          .warpMarks = 64,
-          .coarseRatio = 4,
+          .warpMarks = 96,
+          .coarseRatio = 6,
           .windowBytes = attribute(cudaDevAttrL2CacheSize) / 3};
 }
 

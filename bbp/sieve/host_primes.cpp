@@ -25,7 +25,7 @@ bool passesForWitness(const Modulus& modulus, u64 n, u64 witness) {
   };
   const int twos = std::countr_zero(n - 1);
   const auto base = Modulus::raw({static_cast<u64>(u128{witness} * one % n)});
-  auto x = power(modulus, base, {(n - 1) >> twos}, {0});
+  auto x = power(modulus, base, {(n - 1) >> twos});
   if (equals(x, one)) return true;
   for (int i = 0; i < twos; ++i, x = modulus.multiply(x, x)) {
     if (equals(x, n - one)) return true;

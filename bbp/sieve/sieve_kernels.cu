@@ -10,10 +10,9 @@ constexpr u32 kWarp = 32;
 constexpr u32 kAllLanes = ~0U;
 constexpr u32 kCoarseThreads = 256;
 
-// A pattern costs the same for every prime and marks grow cheaper with size. They meet near 100.
+// A pattern costs the same for every prime and marks grow cheaper with size. They meet near 50.
 __host__ __device__ constexpr u32 patternPrime(u32 index) {
-  constexpr std::array<u32, kPatternPrimes> kPrimes{11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47,
-                                                    53, 59, 61, 67, 71, 73, 79, 83, 89, 97, 101};
+  constexpr std::array<u32, kPatternPrimes> kPrimes{11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53};
   return kPrimes[index];
 }
 
@@ -66,30 +65,27 @@ struct Segment {
   u64 base;        // candidate 0
 };
 
-template <class Start, class... Patterns>
-__device__ void layPatterns(const Segment& segment, Start start, Patterns... patterns) {
+template <class... Patterns>
+__device__ void layPatterns(const Segment& segment, const u32* marked, Patterns... patterns) {
 #pragma unroll 2
   for (u32 tile = segment.firstTile; tile < segment.endTile; ++tile) {
     const u32 at = tile * kTileWords + segment.lane;
-    segment.words[at] = (start(at, tile) | ... | patterns.next());
+    segment.words[at] = ((marked == nullptr ? 0 : marked[at]) | ... | patterns.next());
   }
 }
 
-// In two halves, to need few registers.
 template <u32... kIndices>
 __device__ void layOut(const Segment& segment, const u32* firstMultiples, const u32* marked,
-                       std::integer_sequence<u32, kIndices...> /*half*/) {
-  const auto fresh = [&](u32 at, u32 tile) {
+                       std::integer_sequence<u32, kIndices...> /*patterns*/) {
+  layPatterns(segment, marked,
+              Pattern<kIndices>(firstMultiples, segment.firstTile, segment.lane)...);
+  // What lies past the end of the range counts as composite.
+  for (u32 tile = larger(segment.firstTile, segment.candidates / kTileCandidates);
+       tile < segment.endTile; ++tile) {
     const u32 first = tile * kTileCandidates + segment.lane;
     const u32 inRange = (segment.candidates + 31 - smaller(first, segment.candidates)) / 32;
-    return __funnelshift_lc(0, ~0U, inRange) | (marked == nullptr ? 0 : marked[at]);
-  };
-  const auto sofar = [&](u32 at, u32 /*tile*/) { return segment.words[at]; };
-  layPatterns(segment, fresh,
-              Pattern<kIndices>(firstMultiples, segment.firstTile, segment.lane)...);
-  layPatterns(
-      segment, sofar,
-      Pattern<kIndices + kPatternPrimes / 2>(firstMultiples, segment.firstTile, segment.lane)...);
+    segment.words[tile * kTileWords + segment.lane] |= __funnelshift_lc(0, ~0U, inRange);
+  }
 }
 
 // A lane stays in one bank, as it moves on by 32 multiples at a time.
@@ -217,7 +213,7 @@ __global__ BBP_SIEVE_BOUNDS void sieveSegments(const __grid_constant__ SieveGrid
     __syncthreads();
     const u32* marked = primes.marked;
     if (marked != nullptr) marked += (wheelClass * grid.rows + row) * grid.segmentWords();
-    layOut(segment, firstMultiples, marked, std::make_integer_sequence<u32, kPatternPrimes / 2>{});
+    layOut(segment, firstMultiples, marked, std::make_integer_sequence<u32, kPatternPrimes>{});
     __syncthreads();
     markByWarps(segment, primes);
     markByThreads(segment, primes);

@@ -16,7 +16,7 @@ inline constexpr u32 kTileWords = 32;
 inline constexpr u32 kTileCandidates = 32 * kTileWords;
 
 // How many of the sieving primes, from 11, are laid down as patterns rather than marked.
-inline constexpr u32 kPatternPrimes = 22;
+inline constexpr u32 kPatternPrimes = 12;
 
 struct SieveGrid {
   u64 low;

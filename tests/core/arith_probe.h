@@ -22,7 +22,6 @@ struct Operands {
   u64 exponent = 0;  // for the ladder
   Ladder ladder;
   u64 count = 0;  // for power() and geometricSum()
-  u64 twos = 0;
 };
 
 struct Outcome {
@@ -35,6 +34,7 @@ struct Outcome {
   i64 multiplied;
   i64 powerOfTwo;
   i64 power;
+  i64 inverse;
   i64 geometric;
   std::array<i64, kLimbs> fraction;  // of `tight`
 
@@ -53,7 +53,8 @@ BBP_INLINE void probeModuli(const Operands& in, Outcome& out) {
   out.reduced = static_cast<i64>(moduli.reduce(loose).lane[0]);
   out.multiplied = static_cast<i64>(moduli.multiply(loose, tight).lane[0]);
   out.powerOfTwo = static_cast<i64>(moduli.powerOfTwo({in.exponent}, in.ladder).lane[0]);
-  out.power = static_cast<i64>(power(moduli, tight, {in.count}, {in.twos}).lane[0]);
+  out.power = static_cast<i64>(power(moduli, tight, {in.count}).lane[0]);
+  out.inverse = static_cast<i64>(moduli.invert(tight).lane[0]);
   out.geometric = static_cast<i64>(geometricSum(moduli, tight, {in.count}).lane[0]);
   moduli.addFractions(tight, out);
 }

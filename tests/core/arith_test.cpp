@@ -38,13 +38,17 @@ void expectResidues(const Operands& in, const Outcome& out) {
   const auto meaning = [&](i64 x) { return residue(x * overRadix, m); };
   const Big tight = meaning(in.tight);
 
-  for (const i64 x : {out.one, out.reduced, out.multiplied, out.power, out.geometric}) {
+  for (const i64 x :
+       {out.one, out.reduced, out.multiplied, out.power, out.inverse, out.geometric}) {
     ASSERT_LE(static_cast<u64>(std::abs(x)), m);
   }
   ASSERT_EQ(meaning(out.one), 1 % m);
   ASSERT_EQ(meaning(out.reduced), meaning(in.loose));
   ASSERT_EQ(meaning(out.multiplied), meaning(in.loose) * tight % m);
-  ASSERT_EQ(meaning(out.power), powerMod(tight, in.count, m) * powerMod(2, in.twos, m) % m);
+  ASSERT_EQ(meaning(out.power), powerMod(tight, in.count, m) % m);
+  if (gcd(tight, Big{m}) == 1) {
+    ASSERT_EQ(meaning(out.inverse) * tight % m, overRadix * overRadix % m);
+  }
   ASSERT_EQ(meaning(out.geometric), geometricMod(tight, in.count, m));
   ASSERT_EQ(meaning(out.powerOfTwo),
             in.ladder.negative ? powerMod(half, 0 - in.exponent, m) : powerMod(2, in.exponent, m));
@@ -71,9 +75,10 @@ class Arith : public DeviceTest {
 
   u64 anyLength(int mostBits) { return random_() >> (64 - mostBits) >> random_() % 64; }
 
-  // Often at either end.
+  // Often at either end, or tiny.
   i64 signedUpTo(u64 limit) {
-    const u64 size = random_() % 2 == 0 ? limit - random_() % 2 : random_() % (limit + 1);
+    const std::array<u64, 3> sizes{limit - random_() % 2, random_(), anyLength(64)};
+    const u64 size = sizes[random_() % sizes.size()] % (limit + 1);
     return random_() % 2 == 0 ? static_cast<i64>(size) : -static_cast<i64>(size);
   }
 
@@ -87,12 +92,12 @@ class Arith : public DeviceTest {
     in.loose = signedUpTo(m << scale.headroom(m));
     in.tight = signedUpTo(m);
     in.count = anyLength(62);
-    in.twos = anyLength(63);
     // All ones double at every step, which is the hardest case for the bounds.
     in.exponent = random_() % 4 == 0 ? ~u64{0} >> (2 + random_() % 62) : anyLength(62);
     const u64 spread = random_() % 2 == 0 || m > kLazyMontgomeryLimit ? 0 : m / 2;
     const Range moduli{m - spread, m + 1};
-    in.ladder = doubles ? fp64Ladder(moduli, in.exponent) : montgomeryLadder(moduli, in.exponent);
+    in.ladder = doubles ? fp64Ladder(moduli, in.exponent, Rounding::kByInstruction)
+                        : montgomeryLadder(moduli, in.exponent);
     const auto negative =
         negativeMontgomeryLadder(moduli, in.exponent, in.exponent << random_() % 2);
     if (!doubles && negative && random_() % 2 == 0) {
@@ -103,7 +108,7 @@ class Arith : public DeviceTest {
   }
 
   // Random moduli, all of the form 2^a +- 2^b +- 1, and many just beside each of `edges`.
-  void checkModuli(Kind kind, u64 limit, std::initializer_list<u64> edges) {
+  void checkModuli(Kind kind, u64 limit, const std::vector<u64>& edges) {
     std::vector<u64> moduli = sumsOfTwoPowers();
     for (int i = 0; i < 2000; ++i) moduli.push_back(anyLength(bitWidth(limit)));
     for (const u64 edge : edges) {
@@ -119,20 +124,33 @@ class Arith : public DeviceTest {
       const Operands& in = cases[i];
       ASSERT_NO_FATAL_FAILURE(expectResidues(in, outcomes[i]))
           << "m " << in.m << ", loose " << in.loose << ", tight " << in.tight << ", exponent "
-          << in.exponent << ", count " << in.count << ", twos " << in.twos;
+          << in.exponent << ", count " << in.count;
     }
   }
 
   std::mt19937_64 random_{314159};
 };
 
-// The largest modulus that gets five-operation squares on its own.
-u64 fiveOperationEdge() {
-  u64 edge = 0;
-  for (u64 bit = kFp64Limit / 2; bit > 0; bit /= 2) {
-    if (fp64Ladder({edge + bit, edge + bit + 1}, 1).offset != 0) edge += bit;
+// The largest modulus that gets each window, from the widest down.
+template <class Plan>
+std::vector<u64> windowEdges(Plan ladderFor) {
+  std::vector<u64> edges;
+  for (int window = kWidestWindow; window > 1; --window) {
+    u64 edge = 0;
+    for (u64 bit = kLazyMontgomeryLimit / 2; bit > 0; bit /= 2) {
+      if (ladderFor(Range{edge + bit, edge + bit + 1}).window >= window) edge += bit;
+    }
+    edges.push_back(edge);
   }
-  return edge;
+  return edges;
+}
+
+std::vector<u64> fp64Edges(Rounding rounding) {
+  return windowEdges([=](Range m) { return fp64Ladder(m, 1, rounding); });
+}
+
+std::vector<u64> montgomeryEdges() {
+  return windowEdges([](Range m) { return montgomeryLadder(m, 1); });
 }
 
 TEST_P(Arith, WideProducts) {
@@ -161,23 +179,32 @@ TEST_P(Arith, WideProducts) {
   }
 }
 
-TEST_P(Arith, Doubles) { checkModuli(Kind::kFp64, kFp64Limit, {fiveOperationEdge(), kFp64Limit}); }
+TEST_P(Arith, Doubles) {
+  std::vector<u64> edges = fp64Edges(Rounding::kByInstruction);
+  edges.push_back(kFp64Limit);
+  checkModuli(Kind::kFp64, kFp64Limit, edges);
+}
 
 TEST_P(Arith, Montgomery) {
+  std::vector<u64> edges = montgomeryEdges();
+  edges.insert(edges.end(), {kLazyMontgomeryLimit, kFusedSquareLimit, kMontgomeryLimit});
   for (const Kind kind : {Kind::kFused, Kind::kSquare, Kind::kMultiply}) {
-    checkModuli(kind, kMontgomeryLimit, {kLazyMontgomeryLimit, kMontgomeryLimit});
+    checkModuli(kind, kMontgomeryLimit, edges);
   }
 }
 
 BBP_ON_EACH_DEVICE(Arith);
 
-TEST(Ladder, FiveOperationsReachWhatTheProofSays) {
-  EXPECT_NEAR(std::log2(static_cast<double>(fiveOperationEdge())), 42.8, 0.05);
-}
-
-TEST(Ladder, LazinessEndsAtItsLimit) {
-  EXPECT_TRUE(montgomeryLadder({3, kLazyMontgomeryLimit}, 100).lazy);
-  EXPECT_FALSE(montgomeryLadder({3, kLazyMontgomeryLimit + 2}, 100).lazy);
+// docs/method.md quotes these.
+TEST(Ladder, WindowsEndWhereTheManualSays) {
+  const auto expectBits = [](const std::vector<u64>& edges, std::array<double, 3> bits) {
+    for (std::size_t i = 0; i < bits.size(); ++i) {
+      EXPECT_NEAR(std::log2(static_cast<double>(edges[i])), bits[i], 0.05);
+    }
+  };
+  expectBits(fp64Edges(Rounding::kByInstruction), {43.0, 46.9, 48.7});
+  expectBits(fp64Edges(Rounding::kByAddition), {36.6, 44.6, 48.6});
+  expectBits(montgomeryEdges(), {46.0, 54.0, 57.9});
 }
 
 }  // namespace

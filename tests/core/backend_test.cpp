@@ -55,10 +55,15 @@ class Sums : public DeviceTest {
   // Somewhere on a logarithmic scale, or across a place where the treatment changes.
   u64 awkwardPlace(const Job& job) {
     const u64 largest = largestDenominator(job);
-    const std::array<u64, 8> edges{largest,      floorSqrt(largest),
-                                   kFp64Limit,   kLazyMontgomeryLimit,
-                                   u64{1} << 32, 2 * job.shift() / (2 + random_() % 60),
-                                   u64{1} << 22, 2 * job.shift() / (50 + random_() % 40'000)};
+    const std::array<u64, 9> edges{kFusedSquareLimit,
+                                   largest,
+                                   floorSqrt(largest),
+                                   kFp64Limit,
+                                   kLazyMontgomeryLimit,
+                                   u64{1} << 32,
+                                   2 * job.shift() / (2 + random_() % 60),
+                                   u64{1} << 22,
+                                   2 * job.shift() / (50 + random_() % 40'000)};
     const u64 anywhere = random_() % (largest + 1) >> random_() % 40;
     return std::min(largest, random_() % 3 == 0 ? anywhere : edges[random_() % edges.size()]);
   }
@@ -214,6 +219,17 @@ TEST(Vectors, EveryInstructionSetGivesTheSameDigits) {
     }
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+// Vectors round in their own way, so their windows end elsewhere than those that arith_test tries.
+TEST(Vectors, TermsMatchTheirDefinitionAtEverySizeOfModulus) {
+  const Job job{kMaxPosition, Method::kTerm, Formula::kHutton, Arithmetic::kFp64};
+  const std::unique_ptr<Backend> backend = makeCpuBackend(1);
+  for (u64 high = kFp64Limit; high > 1000; high -= high / (high >> 36 == 0 ? 2 : 40)) {
+    const Range range{high - 32, high};
+    EXPECT_TRUE(backend->compute(job, range, {})->sum.agreesWith(termsByDefinition(job, range)))
+        << high;
+  }
 }
 
 TEST(CostModel, TakesWhatItWasAskedFor) {

@@ -1,0 +1,66 @@
+#include "bbp/plan/sampling.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "bbp/plan/cost_model.h"
+
+namespace bbp {
+namespace {
+
+constexpr int kStretches = 24;
+
+double secondsOf(Backend& backend, const Job& job, Range range) {
+  const auto start = std::chrono::steady_clock::now();
+  backend.compute(job, range, {});
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+Range middleOf(const CostModel& model, Range range, double cost) {
+  const double margin = (model.cost(range) - cost) / 2;
+  if (margin <= 0) return range;
+  const Range rest{model.take(range, margin).high, range.high};
+  return rest.empty() ? range : model.take(rest, cost);
+}
+
+// The cost of a sample that takes about `seconds`, from a cautious guess at the device's speed.
+// The guess is timed twice, since the first time builds the tables.
+double sampleCost(Backend& backend, const Job& job, const CostModel& model, Range range,
+                  double seconds) {
+  const DeviceInfo device = backend.info();
+  const double speed = device.kind == DeviceKind::kGpu ? 0.25 : device.threads / 4000.0;
+  const Range sample = middleOf(model, range, seconds * speed);
+  secondsOf(backend, job, sample);
+  return model.cost(sample) * std::max(1.0, seconds / secondsOf(backend, job, sample));
+}
+
+}  // namespace
+
+std::vector<SampledStretch> sampleSum(Backend& backend, const Job& job, double budgetSeconds) {
+  const CostModel model(job);
+  const double total = model.cost(wholeRange(job));
+  std::vector<SampledStretch> stretches;
+  for (Range left = wholeRange(job); !left.empty();) {
+    const bool last = stretches.size() + 1 == kStretches;
+    const Range range = last ? left : model.take(left, total / kStretches);
+    stretches.push_back({range, model.cost(range), 0});
+    left.low = range.high;
+  }
+
+  // The highest stretch needs the most sieving primes, so the others find theirs ready.
+  const double cost =
+      sampleCost(backend, job, model, stretches.back().range, budgetSeconds / kStretches);
+  for (SampledStretch& stretch : stretches) {
+    const Range sample = middleOf(model, stretch.range, cost);
+    stretch.seconds = secondsOf(backend, job, sample) * stretch.modelSeconds / model.cost(sample);
+  }
+  return stretches;
+}
+
+double totalSeconds(const std::vector<SampledStretch>& stretches) {
+  double seconds = 0;
+  for (const SampledStretch& stretch : stretches) seconds += stretch.seconds;
+  return seconds;
+}
+
+}  // namespace bbp

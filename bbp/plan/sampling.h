@@ -1,0 +1,23 @@
+// Predicts the time of a whole sum on one device from a few short ranges of it.
+#pragma once
+
+#include <vector>
+
+#include "bbp/backend.h"
+
+namespace bbp {
+
+// A part of the whole range, and what its middle says it would take.
+struct SampledStretch {
+  Range range;
+  double modelSeconds;
+  double seconds;
+};
+
+// Cuts the sum into stretches of equal modelled cost and times a sample of each, for about
+// `budgetSeconds` in all, besides the time that tables take. A short sum is timed whole.
+std::vector<SampledStretch> sampleSum(Backend& backend, const Job& job, double budgetSeconds);
+
+double totalSeconds(const std::vector<SampledStretch>& stretches);
+
+}  // namespace bbp

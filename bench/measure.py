@@ -1,0 +1,182 @@
+"""Runs the programs and collects their figures, one section at a time."""
+
+import csv
+import json
+import os
+import re
+import statistics
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+Figures = dict[str, Any]
+
+PUBLISHED = Path(__file__).parent.parent / "tests/data/published-digits.tsv"
+
+# A run that takes longer than this is timed once, not three times.
+LONG_RUN_SECONDS = 20
+
+GPU_RUNS = (
+    *(f"--digit 1e{power}" for power in range(7, 14)),
+    *(f"--digit 1e{power} --method term" for power in range(7, 12)),
+    "--digit 1e10 --method term --arithmetic montgomery",
+    "--digit 1e12 --arithmetic montgomery",
+    "--digit 1e10 --verify",
+    "--digit 1e11 --count 256",
+    "--digit 1e11 --count 1000",
+    "--digit 1e17 --range 2e17:2e17+1e12",
+)
+
+CPU_RUNS = (
+    "--digit 1e9 --threads 4 --method term --arithmetic montgomery",
+    "--digit 1e9 --threads 4 --method term",
+    "--digit 1e9 --threads 4",
+    "--digit 1e10 --threads 1",
+    "--digit 1e10 --threads 16",
+    "--digit 1e18 --range 2^60:2^60+1e6",
+)
+
+MEMORY_RUNS = (
+    "--digit 1e12",
+    "--digit 1e14 --range 2e14:2e14+1e11",
+    "--digit 1e14 --range 2e14:2e14+2e10 --backend cpu --threads 16",
+    "--digit 1e18 --range 26e17:26e17+1e11",
+    "--digit 1e18 --range 39e17:39e17+1e11 --formula bellard --count 1000",
+    "--digit 1e18 --range 26e17:26e17+2e7 --backend cpu --threads 1",
+)
+
+# What each kernel is called, its name in the code, and a run that holds typical launches of it.
+SHORT, LONG, WALK = "1e12:1e12+2e10", "3e10:5e10", "2e7:24e6"
+KERNELS = (
+    ("Sieve", "sieveSegments", f"--digit 1e12 --range {SHORT}"),
+    ("Coarse sieve", "sieveCoarsely", "--digit 1e17 --range 2e17:2e17+1e10"),
+    ("Short prefixes", "sumPrefixes", f"--digit 1e12 --range {SHORT}"),
+    ("Long prefixes", "sumPrefixes", f"--digit 1e12 --range {LONG}"),
+    ("Walks", "sumWalks", f"--digit 1e12 --range {WALK}"),
+    ("Terms", "sumTerms", "--digit 1e10 --method term --range 4e9:5e9"),
+    ("Short prefixes, Montgomery", "sumPrefixes", "--digit 1e17 --range 2e17:2e17+1e10"),
+)
+
+PIPES = {
+    "FP64": "sm__pipe_fp64_cycles_active",
+    "Integer multiply": "sm__pipe_fmaheavy_cycles_active",
+    "Integer ALU": "sm__pipe_alu_cycles_active",
+    "Issue slots": "sm__issue_active",
+    "L2": "lts__throughput",
+}
+
+
+def output_of(command: list[str], folder: Path | None = None) -> str:
+    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def median_of_three(seconds_of_run: Callable[[], float]) -> float:
+    first = seconds_of_run()
+    if first > LONG_RUN_SECONDS:
+        return first
+    return statistics.median([first, seconds_of_run(), seconds_of_run()])
+
+
+def published_digits() -> dict[str, str]:
+    with PUBLISHED.open(newline="") as file:
+        return {row["position"]: row["digits"] for row in csv.DictReader(file, delimiter="\t")}
+
+
+def gpu_mebibytes() -> int:
+    query = ["nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader,nounits", "--id=0"]
+    return int(output_of(query))
+
+
+@dataclass
+class Bench:
+    build: Path
+    peer_program: Path | None
+
+    def command(self, options: str) -> list[str]:
+        return [str(self.build / "bbppi"), "--json", "--quiet", *options.split()]
+
+    def timed(self, options: str) -> Figures:
+        """A time counts only if the digits match the published ones, where there are any."""
+        figures: Figures = {}
+
+        def run() -> float:
+            result = json.loads(output_of(self.command(options)))
+            known = published_digits().get(result["position"], "") if result["digits"] else ""
+            if any(a != b for a, b in zip(known, result["digits"] or "", strict=False)):
+                raise RuntimeError(f"wrong digits from {options}")
+            figures.update(device=result["workers"][0]["name"], digits=result["digits"])
+            return float(result["seconds"]["compute"])
+
+        figures["seconds"] = median_of_three(run)
+        print(options, figures, flush=True)
+        return figures
+
+    def gpu(self) -> Figures:
+        return {options: self.timed(f"{options} --backend gpu") for options in GPU_RUNS}
+
+    def far(self) -> Figures:
+        options = "--digit 41524101186051"
+        return {options: self.timed(f"{options} --backend gpu")}
+
+    def cpu(self) -> Figures:
+        return {options: self.timed(f"{options} --backend cpu") for options in CPU_RUNS}
+
+    def launch(self) -> Figures:
+        def run() -> float:
+            start = time.perf_counter()
+            output_of(["mpirun", *self.command("--digit 1e10")])
+            return time.perf_counter() - start
+
+        return {"seconds": median_of_three(run), "cores": os.cpu_count()}
+
+    def peer(self) -> Figures:
+        program = self.peer_program
+        if program is None:
+            raise SystemExit("the section 'peer' needs --peer")
+
+        def timed(position: int) -> float:
+            def run() -> float:
+                text = output_of([str(program), str(position), "1", "1", "n"], program.parent)
+                return float(re.findall(r"Computed in ([\d.]+) seconds", text)[-1])
+
+            return median_of_three(run) if position < 10**11 else run()
+
+        return {f"1e{power}": timed(10**power) for power in range(8, 12)}
+
+    def benchmarks(self) -> Figures:
+        program = self.build / "bench/bbppi_bench"
+        rows = json.loads(output_of([str(program), "--benchmark_format=json"]))["benchmarks"]
+        return {
+            row["run_name"].split("/iterations")[0]: row
+            for row in rows
+            if row.get("aggregate_name") == "median" or row["repetitions"] == 1
+        }
+
+    def memory(self) -> Figures:
+        figures: Figures = {}
+        for options in MEMORY_RUNS:
+            idle = most = gpu_mebibytes()
+            process = subprocess.Popen(self.command(options), stdout=subprocess.DEVNULL)
+            while (ended := os.wait4(process.pid, os.WNOHANG))[0] == 0:
+                most = max(most, gpu_mebibytes())
+            if ended[1] != 0:
+                raise RuntimeError(f"{options} failed")
+            figures[options] = {"gpu": most - idle, "host": ended[2].ru_maxrss // 1024}
+        return figures
+
+    def profiles(self) -> Figures:
+        return {title: self.profile(kernel, options) for title, kernel, options in KERNELS}
+
+    def profile(self, kernel: str, options: str) -> Figures:
+        """Each pipe's share of its peak, in the longest of the first launches."""
+        metrics = {pipe: f"{name}.avg.pct_of_peak_sustained_elapsed" for pipe, name in PIPES.items()}
+        duration = "gpu__time_duration.sum"
+        profiler = ["ncu", "--clock-control=none", "--csv", "--page=raw", "--print-units=base"]
+        profiler += ["-k", kernel, "-c", "5", "--metrics", ",".join([duration, *metrics.values()])]
+        lines = output_of(profiler + self.command(options)).splitlines()
+        launches = list(csv.DictReader(line for line in lines if line.startswith('"')))[1:]
+        longest = max(launches, key=lambda launch: float(launch[duration].replace(",", "")))
+        return {pipe: float(longest[metric]) for pipe, metric in metrics.items()}
