@@ -101,6 +101,8 @@ class GpuBackend final : public Backend {
   std::optional<Share> compute(const Job& job, Range range, const std::stop_token& stop) override {
     checkJob(job, range);
     BBP_CUDA(cudaSetDevice(gpu_.index));
+    // A call that threw may have left kernels running, which would add to this call's sum.
+    waitForDevice();
     if (!job_ || job_->job != job) job_ = std::make_unique<GpuJob>(job, tuning_);
     Share share = tailShare(job, range);
     for (Range left = job_->planner.body(range); !left.empty() && !stop.stop_requested();) {
@@ -111,7 +113,7 @@ class GpuBackend final : public Backend {
         if (!batch.needsPrimes()) share.count += std::get<TermPass>(batch.passes[0].work).terms();
         left.low = batch.range.high;
       }
-      for (const Queue& queue : queues_) queue.stream.synchronize();
+      waitForDevice();
       share += sum_.read(queues_.front().stream);
     }
     if (stop.stop_requested()) return std::nullopt;
@@ -119,6 +121,11 @@ class GpuBackend final : public Backend {
   }
 
  private:
+  void waitForDevice() const {
+    sieve_.stream().synchronize();
+    for (const Queue& queue : queues_) queue.stream.synchronize();
+  }
+
   [[nodiscard]] Batch nextBatch(Range left) const {
     Range range = job_->costs.take(left, kBatchSeconds / tuning_.slowness);
     if (job_->job.method == Method::kPrime) {
