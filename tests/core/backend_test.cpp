@@ -148,6 +148,29 @@ TEST_P(Sums, SharesOfNarrowRanges) {
   }
 }
 
+// Only Bellard's formula has moduli past kFusedSquareLimit. The shares come from their definition,
+// in exact arithmetic, with each fraction rounded down.
+TEST_P(Sums, BellardsSharesAtTheLastPosition) {
+  const auto around = [](u64 place) { return Range{place - 300, place + 300}; };
+  const u64 largest = 4 * (kMaxPosition - 1);
+  const std::vector<std::pair<Range, std::string>> shares{
+      // The cubes of these two primes lie just below 2^50 and the largest denominator.
+      {{104'021, 104'022}, "7A757306D928C4C0B13C692943430488A2B0A77DAAB1762E"},
+      {{1'586'989, 1'586'990}, "F26211EB1F3EC5E8F632803BA547D929D84D2D8792228ABA"},
+      {around(kFp64Limit), "30EBAB7BF0D1D39BFA910FA313EE77C028309543AF021C5B"},
+      {around(kLazyMontgomeryLimit), "D90180A4C8662367AF67A597629FFE9F5F7BA75B6FE53871"},
+      {around(kFusedSquareLimit), "2EAF4BB552CC65177462F70129BC035E9FCA10E40F4F92AA"},
+      {{largest - 600, largest + 1}, "6460C7463A67C821566D59EDE0CF0010DA860339BD0EEF64"}};
+  for (const Arithmetic arithmetic : {Arithmetic::kAuto, Arithmetic::kMontgomery}) {
+    const Job job{kMaxPosition, Method::kPrime, Formula::kBellard, arithmetic};
+    for (const auto& [range, hex] : shares) {
+      const Interval sum = shareOf(job, range).sum;
+      EXPECT_TRUE(sum.agreesWith(Interval::fromHex(hex, 64).value())) << describe(job, range);
+      EXPECT_LT(sum.error(), 1U << 24);
+    }
+  }
+}
+
 TEST_P(Sums, TermsMatchTheirDefinitionAtAnyPosition) {
   for (int tried = 0; tried < 60;) {
     auto [job, range] = cheapRange();
