@@ -50,19 +50,6 @@ Interval Interval::fromLimbSums(std::span<const i128> sums, u64 error) {
   return result;
 }
 
-Interval Interval::fromDigits(std::span<const i64> digits, int digitBits, u64 error) {
-  Big value = 0;
-  for (const i64 digit : digits) value = value * twoToThe(digitBits) + digit;
-  Interval result(static_cast<int>(digits.size()) * digitBits);
-  result.error_ = error;
-  value = lowBits(value, result.width());
-  for (auto limb = result.limbs_.rbegin(); limb != result.limbs_.rend(); ++limb) {
-    *limb = static_cast<u64>(value & kLimbMask);
-    value >>= kLimbBits;
-  }
-  return result;
-}
-
 int Interval::width() const { return static_cast<int>(limbs_.size()) * kLimbBits; }
 
 std::string Interval::hex() const {

@@ -24,10 +24,6 @@ class Interval {
   // The sum of sums[i] * 2^(-kLimbBits * (i + 1)), where each has any sign and up to 126 bits.
   static Interval fromLimbSums(std::span<const __int128_t> sums, std::uint64_t error);
 
-  // The sum of digits[i] * 2^(-digitBits * (i + 1)), where a digit has any size and sign.
-  static Interval fromDigits(std::span<const std::int64_t> digits, int digitBits,
-                             std::uint64_t error);
-
   [[nodiscard]] int width() const;
   [[nodiscard]] std::uint64_t error() const { return error_; }
 

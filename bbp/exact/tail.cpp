@@ -25,8 +25,7 @@ Share tailShare(const Job& job, Range range) {
       const Big term = twoToThe(static_cast<int>(exponent)) / m >> 1;
       total += series.termIsNegative(m) ? -term : term;
     }
-    // The terms past `last` start below half a unit, and each is at most a quarter of the one
-    // before.
+    // The terms past `last` start below half a unit, and each is under a quarter of the one before.
     if (range.high > last) ++cuts;
   }
 

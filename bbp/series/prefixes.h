@@ -47,7 +47,7 @@ struct PrefixView {
   const u16* minusInverses;
 };
 
-// Primes that share one prefix, with L < 2^16 and A / L <= p.
+// Primes that share one prefix, with L < 2^16 and A / L < p + 1.
 //
 // Euler's criterion, 2^((p - 1) / 2) = +-1, takes `halfTurns` times (p - 1) / 2 off the exponent.
 struct ShortPrefixPass {
@@ -68,7 +68,7 @@ struct ShortPrefixPass {
     return low32(multiplyHigh(bottomFraction * x, bottom));
   }
 
-  // A / L mod p, below 2p: the multiple of L among A + p*v, divided exactly.
+  // A / L mod p, at most 2p: the multiple of L among A + p*v, divided exactly.
   [[nodiscard]] BBP_INLINE u64 quotient(const PrefixView& table, u64 p, u32 offset) const {
     const u32 minusInverse = table.minusInverses[minusInversesAt + residue(baseResidue + offset)];
     return (top + p * residue(topResidue * minusInverse)) * bottomInverse;
