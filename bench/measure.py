@@ -172,7 +172,9 @@ class Bench:
 
     def profile(self, kernel: str, options: str) -> Figures:
         """Each pipe's share of its peak, in the longest of the first launches."""
-        metrics = {pipe: f"{name}.avg.pct_of_peak_sustained_elapsed" for pipe, name in PIPES.items()}
+        metrics = {
+            pipe: f"{name}.avg.pct_of_peak_sustained_elapsed" for pipe, name in PIPES.items()
+        }
         duration = "gpu__time_duration.sum"
         profiler = ["ncu", "--clock-control=none", "--csv", "--page=raw", "--print-units=base"]
         profiler += ["-k", kernel, "-c", "5", "--metrics", ",".join([duration, *metrics.values()])]

@@ -1,0 +1,127 @@
+"""Turns the measured figures into the page and its plot."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from string import Template
+
+from measure import CPU_RUNS, PIPES, Figures
+from plot import draw_times
+
+SQUARES = {
+    "InDoubles": "Doubles",
+    "Fused": "Montgomery, square fused with its reduction (the one in use)",
+    "Square": "Montgomery, 128-bit square",
+    "Multiply": "Montgomery, 128-bit general multiply",
+}
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if value >= 1000 else f"{value:#.3g}".rstrip(".")
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] + ["---:"] * (len(header) - 1), *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def times_of(runs: Figures) -> str:
+    return table(
+        ["Options", "Seconds"],
+        ([f"`{name}`", number(run["seconds"])] for name, run in runs.items()),
+    )
+
+
+def curve(runs: Figures, options: str) -> dict[str, float]:
+    """Takes out of `runs` those that have only a position and these options."""
+    names = {name.split()[1]: name for name in runs if name.split()[2:] == options.split()}
+    return {position: runs.pop(name)["seconds"] for position, name in names.items()}
+
+
+def position_table(curves: dict[str, dict[str, float]]) -> str:
+    ours, _, peer = curves.values()
+    rows = []
+    for position, seconds in ours.items():
+        gain = peer[position] / seconds if position in peer else None
+        rows.append([position, *(number(c.get(position)) for c in curves.values()), number(gain)])
+    return table(["Position", *(f"{name}, s" for name in curves), "Peer / by prime"], rows)
+
+
+def pipe_table(profiles: Figures) -> str:
+    def cells(shares: dict[str, float]) -> list[str]:
+        busiest = max(shares.values())
+        return [f"**{s:.0f}**" if s == busiest else f"{s:.0f}" for s in shares.values()]
+
+    return table(["Kernel", *PIPES], ([name, *cells(row)] for name, row in profiles.items()))
+
+
+def benchmark_fields(benchmarks: Figures, measured: dict[str, float]) -> dict[str, str]:
+    projected = {n: benchmarks[f"projection/{n}"]["seconds"] for n in range(12, 19)}
+    miss = max(abs(projected[n] / measured[f"1e{n}"] - 1) for n in (12, 13))
+    stages = ("sieve", "short", "long", "walks")
+    return {
+        "projection_miss": f"{int(miss * 100) + 1}%",
+        "projections": table(
+            ["Position", "Projected GPU-hours", "Projected GPU-days"],
+            (
+                [f"1e{n}", number(projected[n] / 3600), number(projected[n] / 86400)]
+                for n in range(14, 19)
+            ),
+        ),
+        "stages": table(
+            ["Position", "Sieve", "Short prefixes", "Long prefixes", "Walks"],
+            (
+                [f"1e{n}", *(number(benchmarks[f"stages/{n}"][stage]) for stage in stages)]
+                for n in range(10, 13)
+            ),
+        ),
+        "squaring": table(
+            ["Square", "10^12 a second", "Whole run, s"],
+            (
+                [
+                    title,
+                    number(benchmarks[f"squareAlone<{name}>"]["items_per_second"] / 1e12),
+                    number(benchmarks[f"squareByTerm<{name}>"]["real_time"]),
+                ]
+                for name, title in SQUARES.items()
+            ),
+        ),
+    }
+
+
+def cpu_fields(runs: Figures) -> dict[str, str]:
+    scalar, vectors, by_prime, one, sixteen = (runs[name]["seconds"] for name in CPU_RUNS[:5])
+    return {
+        "cpu": runs[CPU_RUNS[0]]["device"],
+        "cpu_runs": times_of(runs),
+        "vector_gain": f"{scalar / vectors:.1f}",
+        "prime_gain": f"{vectors / by_prime:.1f}",
+        "thread_gain": f"{one / sixteen:.1f}",
+    }
+
+
+def write_page(figures: Figures, docs: Path) -> None:
+    runs = figures["gpu"] | figures["far"]
+    gpu = next(iter(runs.values()))["device"]
+    curves = {
+        "By prime": curve(runs, ""),
+        "By term": curve(runs, "--method term"),
+        "Peer": figures["peer"],
+    }
+    draw_times(curves, f"32 hex digits on one {gpu}", docs / "performance.svg")
+    memory = (
+        [f"`{name}`", str(peak["gpu"] or ""), str(peak["host"])]
+        for name, peak in figures["memory"].items()
+    )
+    page = Template((Path(__file__).parent / "performance.md.in").read_text()).substitute(
+        benchmark_fields(figures["benchmarks"], curves["By prime"]) | cpu_fields(figures["cpu"]),
+        gpu=gpu,
+        cores=figures["launch"]["cores"],
+        launch=f"{figures['launch']['seconds']:.2f}",
+        positions=position_table(curves),
+        others=times_of(runs),
+        pipes=pipe_table(figures["profiles"]),
+        memory=table(["Options", "GPU", "Host"], memory),
+    )
+    (docs / "performance.md").write_text(page)
