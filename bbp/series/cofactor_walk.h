@@ -60,7 +60,10 @@ class CofactorWalk {
   // Lanes with no cofactors come out as anything. `headroom` is that of the largest q.
   BBP_INLINE Fraction run(int headroom) {
     while (left_ > 0) {
-      while (left_ > 0 && clearTerms() < kShortestBlockRun) addTerm();
+      while (left_ > 0 && clearTerms() < kShortestBlockRun) {
+        BBP_UNROLL(1)
+        for (u32 terms = smaller(left_, kBlockTerms); terms > 0; --terms) addTerm();
+      }
       if (left_ > 0) addBlocks(clearTerms() / kBlockTerms, headroom);
     }
     return sum_;
@@ -84,8 +87,9 @@ class CofactorWalk {
     Words<kLanes> skipped;
     BBP_FOR_LANES(k, kLanes) {
       const bool multiple = skipAt_[k] == left_;
-      skipped[k] = choice(multiple || left_ > length_[k]);
-      if (multiple) skipAt_[k] -= static_cast<i64>(p_[k]);
+      const bool early = left_ > length_[k];
+      skipped[k] = choice(multiple) | choice(early);
+      skipAt_[k] -= multiple ? static_cast<i64>(p_[k]) : 0;
     }
     const Bits skip(skipped);
     const Value c = select(skip, moduli_.one(), c_);
