@@ -35,4 +35,5 @@ else()
   target_sources(bbp_core PRIVATE gpu/no_gpu.cpp)
 endif()
 
+add_subdirectory(store)
 add_subdirectory(run)

@@ -15,6 +15,7 @@ endfunction()
 
 # Simple things first, so that the first failure is the informative one.
 add_subdirectory(core)
+add_subdirectory(store)
 add_subdirectory(run)
 add_subdirectory(mpi)
 add_subdirectory(app)

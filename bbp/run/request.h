@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
 #include "bbp/backend.h"
 #include "bbp/exact/interval.h"
+#include "bbp/plan/parts.h"
 #include "bbp/series/job.h"
 
 namespace bbp {
@@ -22,6 +24,15 @@ struct Request {
   std::optional<Range> range;  // only this share, and no digits
   bool verify = false;
   int guardBits = kGuardBits;
+
+  bool countGiven = true;    // if not, a checkpoint's own count goes before `count`
+  std::optional<Part> part;  // only this share, and no digits; not with `range`
+  bool second = false;       // only the verifying sum, and no digits
+  double audit = 0.01;       // the share of the time for recomputing ranges; 1 repeats them all
+  std::optional<std::string> checkpoint;
+  double checkpointSeconds = 60;
+  std::optional<double> timeLimitSeconds;  // from the start of computing
+  std::stop_token stop;                    // ends the run early, as the time limit does
 };
 
 struct Progress {
@@ -45,6 +56,7 @@ struct WorkerReport {
   std::string host;
   DeviceInfo device;
   std::uint64_t units = 0;
+  bool retired = false;  // it failed, or computed wrongly
 };
 
 struct Result {
@@ -53,6 +65,11 @@ struct Result {
   bool complete = false;              // the share is the whole sum
   std::optional<std::string> digits;  // certified; present if complete
   std::optional<bool> verified;
+  Range range;            // that `share` is to cover
+  bool stopped = false;   // early, so `complete` is false and there are no digits
+  bool disputed = false;  // an audit disagreed and could not be settled: there are no digits
+  std::uint64_t rangesAudited = 0;
+  std::uint64_t rangesRepaired = 0;  // found wrong by an audit, and computed again
   int ranks = 1;
   double computeSeconds = 0;
   std::vector<WorkerReport> workers;

@@ -1,0 +1,23 @@
+// The parts of a job array.
+#pragma once
+
+#include <cstdint>
+
+#include "bbp/series/job.h"
+
+namespace bbp {
+
+inline constexpr std::uint32_t kMaxParts = 1'000'000;
+
+struct Part {
+  std::uint32_t index = 1;  // from 1
+  std::uint32_t count = 1;
+
+  bool operator==(const Part&) const = default;
+};
+
+// Parts of about equal cost that tile wholeRange(job); some are empty if the job is tiny. Only
+// integers go into their boundaries, and job.arithmetic does not, so every machine agrees on them.
+Range partRange(const Job& job, Part part);
+
+}  // namespace bbp
