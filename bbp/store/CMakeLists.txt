@@ -1,0 +1,16 @@
+# Checkpoints and parts: their format, their files, and adding them up.
+add_library(bbp_store STATIC
+  background_saver.cpp
+  checkpoint.cpp
+  envelope.cpp
+  escaping.cpp
+  file_lock.cpp
+  file_writer.cpp
+  format_reader.cpp
+  format_writer.cpp
+  invariants.cpp
+  loading.cpp
+  run_state.cpp
+  side_files.cpp)
+target_link_libraries(bbp_store PUBLIC bbp_core Threads::Threads
+                                PRIVATE bbppi_options Boost::headers fmt::fmt)

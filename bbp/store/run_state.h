@@ -25,6 +25,9 @@ struct StoredDevice {
   bool operator==(const StoredDevice&) const = default;
 };
 
+// An index into RunState::devices.
+using DeviceId = std::uint32_t;
+
 // The device of a record that joins the work of several.
 inline constexpr std::uint32_t kSeveralDevices = ~std::uint32_t{0};
 
@@ -42,6 +45,10 @@ struct StoredSum {
   Job job;                      // its arithmetic is not stored, and is always kAuto
   Range range;                  // what this file is to cover of wholeRange(job)
   std::vector<Record> records;  // in order, within `range`, and without overlaps
+
+  [[nodiscard]] std::vector<Range> gaps() const;  // what the records leave of `range`, in order
+  [[nodiscard]] bool finished() const { return gaps().empty(); }
+  [[nodiscard]] Share total() const;
 
   bool operator==(const StoredSum&) const = default;
 };
@@ -62,6 +69,9 @@ struct RunState {
   bool auditingAll = false;  // a repeat of every range was asked for, and is not yet through
   double seconds = 0;        // of computing, over all starts
 
+  // Every sum covers its range, and no audit is owed.
+  [[nodiscard]] bool finished() const;
+
   bool operator==(const RunState&) const = default;
 };
 
@@ -69,5 +79,8 @@ struct RunState {
 inline std::size_t mostRecords(int width) {
   return std::size_t{20'000'000} / (static_cast<std::size_t>(width) / 4 + 110);
 }
+
+// Whether the share of the whole verifying sum bears out that of the whole first one.
+bool sumsAgree(const Job& firstJob, const Share& first, const Job& secondJob, const Share& second);
 
 }  // namespace bbp
