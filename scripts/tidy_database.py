@@ -75,7 +75,7 @@ def cuda_options(toolkit: Path, stand_ins: Path) -> list[str]:
 def for_clang(entry: dict[str, str], stand_ins: Path) -> list[str]:
     words = shlex.split(entry["command"])
     if not entry["file"].endswith(".cu"):
-        return words + QUIET
+        return [word for word in words if word != "-fsched-pressure"] + QUIET  # GCC alone has it
     toolkit = toolkit_of(next(word for word in words if Path(word).name == "nvcc"))
     options = preprocessor_options(expanded(words, Path(entry["directory"])))
     return ["clang++", *cuda_options(toolkit, stand_ins), *options, *QUIET, "-c", entry["file"]]

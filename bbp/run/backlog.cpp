@@ -14,9 +14,8 @@ constexpr double kStretch = 1.25;
 }  // namespace
 
 Backlog::Backlog(const CostModel& model, const std::vector<Range>& ranges, std::size_t workers)
-    : model_(&model), unleased_(ranges.begin(), ranges.end()), leases_(workers) {
-  for (const Range range : ranges) cost_ += model.cost(range);
-  leaseCost_ = cost_ / kLeases;
+    : model_(&model), leases_(workers) {
+  for (const Range range : ranges) giveBack(range);
 }
 
 Range Backlog::take(WorkerId worker, double cost, double speed) {
@@ -28,15 +27,28 @@ Range Backlog::take(WorkerId worker, double cost, double speed) {
   return unit;
 }
 
+void Backlog::giveBack(Range range) {
+  unleased_[range.low] = range.high;
+  cost_ += model_->cost(range);
+  leaseCost_ = std::max(leaseCost_, cost_ / kLeases);
+}
+
+void Backlog::endLease(WorkerId worker) {
+  const Lease lease = leases_[worker];
+  if (lease.range.empty()) return;
+  unleased_[lease.range.low] = lease.range.high;
+  setLease(worker, {}, lease.speed);
+}
+
 Range Backlog::startOf(Range range, double cost) const {
   return model_->take(range, kStretch * cost) == range ? range : model_->take(range, cost);
 }
 
 Range Backlog::newLease(double unitCost) {
-  Range& lowest = unleased_.front();
+  const Range lowest{unleased_.begin()->first, unleased_.begin()->second};
   const Range lease = startOf(lowest, std::max(leaseCost_, unitCost));
-  lowest.low = lease.high;
-  if (lowest.empty()) unleased_.pop_front();
+  unleased_.erase(unleased_.begin());
+  if (lease != lowest) unleased_[lease.high] = lowest.high;
   return lease;
 }
 

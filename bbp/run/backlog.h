@@ -6,7 +6,8 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
+#include <cstdint>
+#include <map>
 #include <set>
 #include <utility>
 #include <vector>
@@ -27,6 +28,12 @@ class Backlog {
   // Removes a unit of about `cost` for a worker of that speed. The backlog must not be empty.
   Range take(WorkerId worker, double cost, double speed);
 
+  // For work that was lost or has to be redone.
+  void giveBack(Range range);
+
+  // What is left of the worker's lease is anyone's again.
+  void endLease(WorkerId worker);
+
  private:
   struct Lease {
     Range range;
@@ -40,7 +47,7 @@ class Backlog {
   void setLease(WorkerId worker, Range range, double speed);
 
   const CostModel* model_;
-  std::deque<Range> unleased_;
+  std::map<std::uint64_t, std::uint64_t> unleased_;  // from low to high
   std::vector<Lease> leases_;
   std::set<std::pair<double, WorkerId>> bySecondsLeft_;  // the leases that are not empty
   double cost_ = 0;

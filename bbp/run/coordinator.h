@@ -1,32 +1,54 @@
 // The event loop between the scheduler and the workers. It sleeps while they compute.
 #pragma once
 
+#include <cstdint>
+#include <functional>
+#include <set>
+#include <string>
 #include <vector>
 
-#include "bbp/run/progress_meter.h"
 #include "bbp/run/request.h"
+#include "bbp/run/run_book.h"
+#include "bbp/run/scheduler.h"
 #include "bbp/run/transport.h"
 
 namespace bbp {
 
+enum class Ending : std::uint8_t { kDone, kStopped, kDisputed };
+
 class Coordinator {
  public:
+  // Called some twenty times a second. It returns whether to go on.
+  using Heartbeat = std::function<bool()>;
+  using Warn = std::function<void(const std::string&)>;
+
   // `workers` describes those that `transport` reaches, by WorkerId.
-  Coordinator(Transport& transport, std::vector<WorkerReport> workers);
+  Coordinator(Transport& transport, std::vector<WorkerReport> workers, RunBook& book, Warn warn);
 
-  // Throws if a worker fails, naming its host, rank and device.
-  Share sum(const Task& whole, ProgressMeter& meter);
+  // Works on one of the book's ledgers. Throws, naming host, rank and device, if no worker is left.
+  Ending fill(Ledger& ledger, const AuditPolicy& policy, const Heartbeat& goOn);
 
-  // With the units of every sum so far.
-  [[nodiscard]] const std::vector<WorkerReport>& workers() const { return workers_; }
+  // Writes the workers, and the counts of every sum so far.
+  void report(Result& result) const;
 
  private:
-  [[nodiscard]] std::vector<DeviceInfo> devices() const;
-  [[nodiscard]] const Answer& answerIn(const Reply& reply) const;
+  void handle(const Reply& reply, Scheduler& scheduler);
+  void handle(const Incident& incident);
+  void retire(DeviceId device);
   void send(const std::vector<Order>& orders);
+  [[nodiscard]] std::string about(DeviceId device, const std::string& event) const;
 
   Transport* transport_;
   std::vector<WorkerReport> workers_;
+  std::vector<Member> members_;
+  RunBook* book_;
+  Warn warn_;
+  Stopwatch clock_;
+  std::size_t working_ = 0;
+  std::string lastLoss_;  // why the worker that went last is gone
+  std::set<DeviceId> namedOverdue_;
+  std::uint64_t audited_ = 0;
+  std::uint64_t repaired_ = 0;
 };
 
 }  // namespace bbp

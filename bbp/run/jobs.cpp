@@ -13,8 +13,33 @@ constexpr std::uint64_t kVerifyingDigitsBack = 5;
 
 Task wholeSum(const Job& job) { return {job, wholeRange(job)}; }
 
+Task requestedExtent(const Request& request, const Job& job) {
+  if (request.part) return {job, partRange(job, *request.part)};
+  const Range whole = wholeRange(job);
+  return {job, intersection(whole, request.range.value_or(whole))};
+}
+
+Job firstJob(const Request& request) {
+  const Method method = request.method.value_or(Method::kPrime);
+  Job job{request.position, method, request.formula.value_or(fasterFormula(method)),
+          request.arithmetic};
+  job.width = widthFor(job, request.count, request.guardBits);
+  return job;
+}
+
+void checkExtent(const Request& request) {
+  if (request.verify && (request.range || request.part || request.second)) {
+    throw std::invalid_argument("only a whole run can be verified");
+  }
+  if (!request.part) return;
+  if (request.range) throw std::invalid_argument("a run is a part or a range, not both");
+  const auto [index, count] = *request.part;
+  if (index < 1 || index > count || count > kMaxParts) {
+    throw std::invalid_argument(fmt::format("there is no part {}/{}", index, count));
+  }
+}
+
 void checkVerifyingSum(const Request& request) {
-  if (request.range) throw std::invalid_argument("a range cannot be verified, only a whole run");
   const Task sum = verifyingSum(request);
   try {
     checkJob(sum.job, sum.range);
@@ -32,19 +57,15 @@ void checkRequest(const Request& request) {
   }
   // Widths and ranges mean nothing for a position that is out of bounds.
   checkJob({.position = request.position}, {});
-  const Task sum = firstSum(request);
-  checkJob(sum.job, sum.range);
-  if (request.verify) checkVerifyingSum(request);
+  checkExtent(request);
+  if (const double audit = request.audit.value_or(0); !(audit >= 0 && audit <= 1)) {
+    throw std::invalid_argument(fmt::format("an audit of {} is not between 0 and 1", audit));
+  }
+  if (!request.second) checkJob(firstJob(request), firstSum(request).range);
+  if (request.verify || request.second) checkVerifyingSum(request);
 }
 
-Task firstSum(const Request& request) {
-  const Method method = request.method.value_or(Method::kPrime);
-  Job job{request.position, method, request.formula.value_or(fasterFormula(method)),
-          request.arithmetic};
-  job.width = widthFor(job, request.count, request.guardBits);
-  const Range whole = wholeRange(job);
-  return {job, intersection(whole, request.range.value_or(whole))};
-}
+Task firstSum(const Request& request) { return requestedExtent(request, firstJob(request)); }
 
 std::optional<Task> widerSum(const Request& request, const Job& narrow) {
   if (narrow.width >= kMaxWidth) return std::nullopt;
@@ -57,14 +78,14 @@ std::optional<Task> widerSum(const Request& request, const Job& narrow) {
 }
 
 Task verifyingSum(const Request& request) {
-  Job job = firstSum(request).job;
+  Job job = firstJob(request);
   const std::uint64_t back = std::min(kVerifyingDigitsBack, job.position - 1);
   job.position -= back;
   job.formula = otherFormula(job.formula);
   // This sum is never widened, and a narrow guard would make it agree with wrong last digits.
   job.width = widthFor(job, request.count + static_cast<int>(back),
                        std::max(request.guardBits, kGuardBits));
-  return wholeSum(job);
+  return requestedExtent(request, job);
 }
 
 }  // namespace bbp

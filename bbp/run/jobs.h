@@ -11,7 +11,7 @@ namespace bbp {
 // Throws std::invalid_argument if the request, or its verifying run, could not be computed.
 void checkRequest(const Request& request);
 
-// The sum that gives the digits, or the share of request.range.
+// The sum that gives the digits, or the share of request.range or request.part.
 Task firstSum(const Request& request);
 
 // The next attempt after `narrow` failed to certify the digits, unless it had the greatest width.

@@ -3,31 +3,38 @@
 #include <algorithm>
 #include <utility>
 
-#include "bbp/plan/cost_model.h"
-
 namespace bbp {
 
 ProgressMeter::ProgressMeter(std::function<void(const Progress&)> report)
     : report_(std::move(report)) {}
 
-void ProgressMeter::expect(const Task& sum) { expectedCost_ += CostModel(sum.job).cost(sum.range); }
-
-void ProgressMeter::beginSum(Method method, bool verifying) {
-  earlierSumsCost_ += std::exchange(sumCost_, 0);
+void ProgressMeter::beginSum(const Ledger& ledger, bool verifying) {
   sumTime_ = {};
-  last_.method = method;
+  current_ = &ledger;
+  countAtStart_ = ledger.total().count;
+  last_.method = ledger.whole().job.method;
   last_.verifying = verifying;
 }
 
-void ProgressMeter::update(double costDone, std::uint64_t count) {
-  sumCost_ = costDone;
+void ProgressMeter::update(const std::vector<Ledger*>& sums, bool twice) {
+  double whole = 0;
+  double done = 0;
+  for (const Ledger* sum : sums) {
+    whole += sum->wholeCost() * (twice ? 2 : 1);
+    done += sum->cost() + (twice ? sum->auditedCost() : 0);
+  }
+  // Work that is thrown out was done all the same, and shows the speed.
+  doneSinceStart_ += std::max(0.0, done - lastDone_.value_or(done));
+  lastDone_ = done;
+
   const double now = runTime_.seconds();
   if (!report_ || now - last_.secondsSpent < kPeriod.count()) return;
-  const double fraction = std::min(1.0, (earlierSumsCost_ + sumCost_) / expectedCost_);
-  last_.fractionDone = fraction;
+  last_.fractionDone = whole > 0 ? std::min(1.0, done / whole) : 1;
   last_.secondsSpent = now;
-  if (fraction > 0) last_.secondsLeft = now * (1 - fraction) / fraction;
-  last_.countPerSecond = static_cast<double>(count) / sumTime_.seconds();
+  if (doneSinceStart_ > 0) last_.secondsLeft = now * std::max(0.0, whole - done) / doneSinceStart_;
+  const std::uint64_t count = current_->total().count;
+  last_.countPerSecond =
+      static_cast<double>(count - std::min(count, countAtStart_)) / sumTime_.seconds();
   report_(last_);
 }
 

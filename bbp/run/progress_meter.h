@@ -1,10 +1,12 @@
-// Turns the modelled work done, over all the sums of a run, into reports of progress.
+// Turns the modelled work of a run's sums into reports of progress.
 #pragma once
 
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <vector>
 
-#include "bbp/run/protocol.h"
+#include "bbp/run/ledger.h"
 #include "bbp/run/request.h"
 #include "bbp/run/stopwatch.h"
 
@@ -17,22 +19,21 @@ class ProgressMeter {
   // `report` may be empty.
   explicit ProgressMeter(std::function<void(const Progress&)> report);
 
-  // Adds a sum to the work ahead.
-  void expect(const Task& sum);
+  // `ledger` must last until the next call.
+  void beginSum(const Ledger& ledger, bool verifying);
 
-  void beginSum(Method method, bool verifying);
-
-  // Takes the totals of the current sum, and reports if a period has passed since the last time.
-  void update(double costDone, std::uint64_t count);
+  // Reports if a period has passed since the last time. With `twice`, audits count as work too.
+  void update(const std::vector<Ledger*>& sums, bool twice);
 
  private:
   std::function<void(const Progress&)> report_;
   Stopwatch runTime_;
   Stopwatch sumTime_;
   Progress last_;
-  double expectedCost_ = 0;
-  double earlierSumsCost_ = 0;
-  double sumCost_ = 0;
+  const Ledger* current_ = nullptr;
+  std::uint64_t countAtStart_ = 0;
+  std::optional<double> lastDone_;
+  double doneSinceStart_ = 0;  // leaves out what a checkpoint brought
 };
 
 }  // namespace bbp

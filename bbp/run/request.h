@@ -15,6 +15,8 @@
 
 namespace bbp {
 
+inline constexpr double kDefaultAudit = 0.01;
+
 struct Request {
   std::uint64_t position = 1;
   int count = 32;
@@ -28,7 +30,9 @@ struct Request {
   bool countGiven = true;    // if not, a checkpoint's own count goes before `count`
   std::optional<Part> part;  // only this share, and no digits; not with `range`
   bool second = false;       // only the verifying sum, and no digits
-  double audit = 0.01;       // the share of the time for recomputing ranges; 1 repeats them all
+  // The share of the work to compute again, kDefaultAudit unless given; 1 repeats it all. If it is
+  // given, it also applies to a checkpoint that is already finished.
+  std::optional<double> audit;
   std::optional<std::string> checkpoint;
   double checkpointSeconds = 60;
   std::optional<double> timeLimitSeconds;  // from the start of computing

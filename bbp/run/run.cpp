@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <random>
 #include <stdexcept>
 #include <utility>
 
@@ -10,65 +12,161 @@
 #include "bbp/run/local_transport.h"
 #include "bbp/run/naming.h"
 #include "bbp/run/progress_meter.h"
+#include "bbp/store/checkpoint.h"
 
 namespace bbp {
 namespace {
 
 class Run {
  public:
-  Run(const Request& request, Coordinator& coordinator, const Observer& observer)
+  // `checkpoint` is null if there is none.
+  Run(const Request& request, Checkpoint* checkpoint, Transport& transport,
+      std::vector<WorkerReport> workers, const Observer& observer)
       : request_(request),
-        coordinator_(&coordinator),
+        checkpoint_(checkpoint),
         warn_(observer.warning),
-        meter_(observer.progress) {}
+        book_(request, checkpoint != nullptr ? checkpoint->found() : std::nullopt),
+        coordinator_(transport, std::move(workers), book_, warn_),
+        meter_(observer.progress),
+        // A stored second sum that is finished, or under suspicion, has its say unasked.
+        wantsSecond_(request.verify || request.second ||
+                     (book_.second && (book_.second->full() || book_.auditingAll()))),
+        wasFinished_(allFull()) {}
 
   Result finish() {
-    if (request_.verify) meter_.expect(verifyingSum(request_));
-    compute(firstSum(request_));
-    if (!request_.range) certify();
-    if (request_.verify) verify();
-    return result_;
+    if (checkpoint_ != nullptr && !checkpoint_->found()) checkpoint_->saveSoon(book_.state(0));
+    Ending ending = Ending::kStopped;
+    try {
+      ending = computeAndCertify();
+    } catch (const std::exception&) {
+      saveOrWarn();
+      throw;
+    }
+    const Result result = resultAfter(ending);
+    // Digits, or the news that they are wrong, must not be lost to a full disk.
+    if (result.complete || result.disputed) {
+      saveOrWarn();
+    } else {
+      save();
+    }
+    return result;
   }
 
  private:
-  void compute(const Task& sum) {
-    meter_.expect(sum);
-    meter_.beginSum(sum.job.method, /*verifying=*/false);
-    result_.job = sum.job;
-    result_.share = coordinator_->sum(sum, meter_);
+  [[nodiscard]] bool isWhole() const { return !request_.range && !request_.part; }
+  [[nodiscard]] bool wantsDigits() const { return isWhole() && !request_.second; }
+
+  std::vector<Ledger*> wanted() {
+    std::vector<Ledger*> sums;
+    if (book_.first && (!request_.second || book_.auditingAll())) sums.push_back(&*book_.first);
+    if (wantsSecond_) sums.push_back(&book_.second.value());
+    return sums;
   }
 
-  void certify() {
-    while (!result_.share.sum.certifiedDigits(request_.count)) widen();
-    result_.digits = result_.share.sum.certifiedDigits(request_.count);
-    result_.complete = true;
-  }
+  bool allFull() { return std::ranges::all_of(wanted(), &Ledger::full); }
 
-  void widen() {
-    const std::string problem =
-        fmt::format("a sum of {} bits cannot certify the last digit", result_.job.width);
-    const std::optional<Task> wider = widerSum(request_, result_.job);
-    if (!wider) throw std::runtime_error(problem + ", and none is wider");
-    if (warn_) {
-      warn_(fmt::format("{} (a run of 0 or F may follow it): repeating with {} bits", problem,
-                        wider->job.width));
+  // A device that is found out in one sum reopens the other, so this goes round until all rests.
+  Ending computeAndCertify() {
+    double ofLedger = wasFinished_ ? request_.audit.value_or(0) : 0;
+    for (bool again = true; again; ofLedger = 0) {
+      const bool auditedAll = book_.auditingAll();
+      for (Ledger* sum : wanted()) {
+        Ending ending = fill(*sum, ofLedger);
+        while (ending == Ending::kDone && needsWidening(*sum)) ending = fill(widened(), 0);
+        if (ending != Ending::kDone) return ending;
+      }
+      again = !allFull() || book_.auditingAll() != auditedAll;
     }
-    compute(*wider);
+    book_.setAuditingAll(false);
+    return Ending::kDone;
   }
 
-  void verify() {
-    const Task sum = verifyingSum(request_);
-    meter_.beginSum(sum.job.method, /*verifying=*/true);
-    const Share second = coordinator_->sum(sum, meter_);
-    const auto digitsBack = static_cast<int>(request_.position - sum.job.position);
-    result_.verified = second.sum.agreesWith(result_.share.sum, digitsBack);
+  Ending fill(Ledger& sum, double ofLedger) {
+    const bool all = book_.auditingAll();
+    const AuditPolicy policy{all ? 1 : request_.audit.value_or(kDefaultAudit), all ? 1 : ofLedger,
+                             std::random_device{}()};
+    meter_.beginSum(sum, sum.whole().job.formula != firstSum(request_).job.formula);
+    return coordinator_.fill(sum, policy, [this] { return heartbeat(); });
   }
 
+  bool heartbeat() {
+    meter_.update(wanted(), book_.auditingAll());
+    const double now = clock_.seconds();
+    if (checkpoint_ != nullptr &&
+        (book_.takeNews() || now - savedAt_ >= request_.checkpointSeconds)) {
+      checkpoint_->saveSoon(book_.state(now));
+      savedAt_ = now;
+    }
+    return !request_.stop.stop_requested() &&
+           (!request_.timeLimitSeconds || now < *request_.timeLimitSeconds);
+  }
+
+  [[nodiscard]] bool needsWidening(const Ledger& sum) const {
+    return wantsDigits() && &sum == &book_.first.value() &&
+           !sum.total().sum.certifiedDigits(request_.count);
+  }
+
+  Ledger& widened() {
+    const Job narrow = book_.first.value().whole().job;
+    const std::string problem =
+        fmt::format("a sum of {} bits cannot certify the last digit", narrow.width);
+    const std::optional<Task> wider = widerSum(request_, narrow);
+    if (!wider) throw std::runtime_error(problem + ", and none is wider");
+    warn_(fmt::format("{} (a run of 0 or F may follow it): repeating with {} bits", problem,
+                      wider->job.width));
+    return book_.first.value() = Ledger(*wider);
+  }
+
+  Result resultAfter(Ending ending) const {
+    const Ledger& sum = (request_.second ? book_.second : book_.first).value();
+    Result result;
+    result.job = sum.whole().job;
+    result.range = sum.whole().range;
+    result.share = sum.total();
+    result.stopped = ending == Ending::kStopped;
+    result.disputed = ending == Ending::kDisputed;
+    result.complete = ending == Ending::kDone && wantsDigits();
+    if (result.complete) result.digits = sum.total().sum.certifiedDigits(request_.count);
+    if (result.complete && wantsSecond_) {
+      const Ledger& second = book_.second.value();
+      const auto digitsBack = static_cast<int>(request_.position - second.whole().job.position);
+      result.verified = second.total().sum.agreesWith(sum.total().sum, digitsBack);
+    }
+    result.computeSeconds = clock_.seconds();
+    coordinator_.report(result);
+    return result;
+  }
+
+  // A file that has gained nothing is left alone.
+  void save() {
+    if (checkpoint_ == nullptr) return;
+    const std::optional<RunState>& found = checkpoint_->found();
+    if (found && savedAt_ == 0) {
+      RunState state = book_.state(0);
+      state.devices.resize(found->devices.size());  // without those that only turned up
+      if (state == found) return;
+    }
+    checkpoint_->save(book_.state(clock_.seconds()));
+  }
+
+  void saveOrWarn() {
+    try {
+      save();
+    } catch (const std::runtime_error& error) {
+      warn_(error.what());
+    }
+  }
+
+  Stopwatch clock_;
   Request request_;
-  Coordinator* coordinator_;
-  std::function<void(const std::string&)> warn_;
+  Checkpoint* checkpoint_;
+  Coordinator::Warn warn_;
+  RunBook book_;
+  Coordinator coordinator_;
   ProgressMeter meter_;
-  Result result_;
+  bool wantsSecond_;
+  bool wasFinished_;
+  double savedAt_ = 0;
 };
 
 }  // namespace
@@ -84,13 +182,18 @@ Result runLocally(const Request& request, std::vector<std::unique_ptr<Backend>> 
 
 Result runOnWorkers(const Request& request, Transport& transport, std::vector<WorkerReport> workers,
                     const Observer& observer) {
-  const Stopwatch stopwatch;
   checkRequest(request);
-  Coordinator coordinator(transport, std::move(workers));
-  Result result = Run(request, coordinator, observer).finish();
-  result.computeSeconds = stopwatch.seconds();
-  result.workers = coordinator.workers();
-  return result;
+  Observer listener = observer;
+  if (!listener.warning) listener.warning = [](const std::string& /*text*/) {};
+  if (!request.checkpoint) {
+    return Run(request, nullptr, transport, std::move(workers), listener).finish();
+  }
+  Checkpoint checkpoint(*request.checkpoint, listener.warning);
+  const std::optional<RunState>& stored = checkpoint.found();
+  const Request resumed = stored ? resumedRequest(request, *stored) : request;
+  checkRequest(resumed);
+  if (stored && listener.note) listener.note("resuming from " + *request.checkpoint);
+  return Run(resumed, &checkpoint, transport, std::move(workers), listener).finish();
 }
 
 }  // namespace bbp

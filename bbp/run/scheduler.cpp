@@ -16,102 +16,190 @@ constexpr double kUsualUnitSeconds = 0.25;
 constexpr double kLongestUnitSeconds = 4;
 constexpr double kUnitsInLongRun = 500;
 
+// A large job's units are longer still, to keep their answers below this rate. Its finish is not.
+constexpr double kMostAnswersPerSecond = 2000;
+
 // Near the finish, the units that the workers hold add up to half of the backlog.
 constexpr double kFinishDivisor = 2 * kUnitsAhead;
 
+// Patience with a silent worker is a share of the run, within limits. Far positions, whose tables
+// take seconds to build, are long runs.
+constexpr double kPatienceShare = 0.05;
+constexpr double kLeastPatience = 2;
+constexpr double kMostPatience = 30;
+
 }  // namespace
 
-Scheduler::Scheduler(const Task& whole, Ledger ledger, const std::vector<DeviceInfo>& devices)
-    : job_(whole.job),
-      model_(whole.job),
-      ledger_(std::move(ledger)),
-      backlog_(model_, ledger_.gaps(whole.range), devices.size()) {
-  if (devices.empty()) throw std::invalid_argument("a run needs at least one device");
-  for (const DeviceInfo& device : devices) {
-    workers_.push_back({Pace(device)});
-    totalSpeed_ += workers_.back().pace.speed();
-  }
+Scheduler::Scheduler(Ledger& ledger, const std::vector<Member>& members, const AuditPolicy& policy)
+    : ledger_(&ledger),
+      backlog_(ledger.model(), ledger.gaps(), members.size()),
+      crew_(members),
+      sampler_(policy, members.size()),
+      auditor_(ledger.whole().job, ledger.model(), crew_.available(), policy.seed),
+      counts_{std::vector<std::uint64_t>(members.size())} {
+  if (members.empty()) throw std::invalid_argument("a run needs at least one device");
+  auditRecords();
 }
 
 std::vector<Order> Scheduler::start(double now) {
-  std::vector<Order> orders;
+  now_ = now;
+  if (crew_.working() == 0) return {};
+  const double wholeRun = ledger_->model().cost(wholeRange(ledger_->whole().job));
+  crew_.setPatience(
+      std::clamp(kPatienceShare * wholeRun / crew_.totalSpeed(), kLeastPatience, kMostPatience));
   // Everyone gets a first unit before anyone gets a second.
-  for (WorkerId worker = 0; worker < workers_.size() && !backlog_.empty(); ++worker) {
-    orders.push_back(assign(openUnitFor(worker), worker, now));
+  for (WorkerId worker = 0; worker < crew_.size(); ++worker) {
+    if (!crew_.retired(worker)) giveNext(worker);
+    relieved_.push_back(worker);
   }
-  for (WorkerId worker = 0; worker < workers_.size(); ++worker) supply(worker, now, orders);
-  return orders;
+  return finishTurn();
 }
 
 std::vector<Order> Scheduler::accept(const Answer& answer, double now) {
-  const auto found = open_.find(answer.task.range.low);
-  const bool awaited = found != open_.end() && answer.task == Task{job_, found->second.range} &&
-                       found->second.holders.contains(answer.worker);
-  if (!awaited) return {};
-
-  record(answer, found->second.cost);
-  const OpenUnit unit = std::move(found->second);
-  open_.erase(found);
-  needs_.erase(needOf(unit));
-
-  std::vector<Order> orders;
-  for (const WorkerId holder : unit.holders) {
-    if (holder != answer.worker) orders.push_back({Action::kCancel, holder, answer.task});
-    --workers_[holder].held;
-    supply(holder, now, orders);
+  now_ = now;
+  const std::optional<Holding> holding = crew_.takeBack(answer.worker, answer.task, now);
+  if (!holding) return {};
+  crew_.measure(answer.worker, holding->cost, answer.seconds);
+  relieved_.push_back(answer.worker);
+  if (!holding->check) {
+    enter(answer);
+  } else {
+    const DeviceId author = auditor_.checks().at(*holding->check).audit.author();
+    if (const auto range = auditor_.accept(*holding->check, answer.task.range, answer.share)) {
+      incidents_.push_back({Incident::Kind::kMismatch, author, *range});
+    }
   }
-  return orders;
+  return finishTurn();
 }
 
-Scheduler::Need Scheduler::needOf(const OpenUnit& unit) {
-  return {unit.holders.size(), -unit.due, unit.range.low};
+std::vector<Order> Scheduler::retire(WorkerId worker, double now) {
+  now_ = now;
+  if (!crew_.retired(worker)) dismiss(worker);
+  return finishTurn();
 }
+
+// An overdue worker keeps its units, since it may be the only one or merely slow.
+std::vector<Order> Scheduler::lookForOverdue(double now) {
+  now_ = now;
+  while (const std::optional<WorkerId> worker = crew_.nextOverdue(now)) {
+    incidents_.push_back(
+        {Incident::Kind::kOverdue, crew_.device(*worker), crew_.held(*worker).front().task.range});
+    if (crew_.available().empty()) continue;
+    abandonChecksOf(*worker);
+    backlog_.endLease(*worker);
+    for (const Holding& holding : crew_.held(*worker)) open_.orphan(holding.task.range);
+  }
+  hurryChecks();
+  return finishTurn();
+}
+
+std::vector<Order> Scheduler::abandonAll() {
+  for (WorkerId worker = 0; worker < crew_.size(); ++worker) {
+    // The last first, or the worker might start it.
+    while (!crew_.held(worker).empty()) cancel(worker, crew_.held(worker).back().task);
+  }
+  return std::exchange(orders_, {});
+}
+
+double Scheduler::runSeconds() const { return ledger_->wholeCost() / crew_.totalSpeed(); }
 
 double Scheduler::unitSeconds() const {
-  const double runSeconds = (costDone_ + backlog_.cost()) / totalSpeed_;
-  const double seconds =
-      std::clamp(runSeconds / kUnitsInLongRun, kUsualUnitSeconds, kLongestUnitSeconds);
-  if (workers_.size() == 1) return seconds;
-  return std::min(seconds, backlog_.cost() / totalSpeed_ / kFinishDivisor);
+  const double usual = std::max(kUsualUnitSeconds, runSeconds() / kUnitsInLongRun);
+  const double quiet = static_cast<double>(crew_.working()) / kMostAnswersPerSecond;
+  return std::max(std::min(usual, kLongestUnitSeconds), quiet);
 }
 
-void Scheduler::record(const Answer& answer, double cost) {
-  ledger_.add({answer.task.range, answer.share, answer.worker});
-  costDone_ += cost;
-  WorkerState& worker = workers_[answer.worker];
-  ++worker.units;
-  const double oldSpeed = worker.pace.speed();
-  worker.pace.measure(cost, answer.seconds);
-  totalSpeed_ += worker.pace.speed() - oldSpeed;
-}
-
-// Leaves the worker with something to do, unless the sum is done.
-void Scheduler::supply(WorkerId worker, double now, std::vector<Order>& orders) {
-  while (workers_[worker].held < kUnitsAhead && !backlog_.empty()) {
-    orders.push_back(assign(openUnitFor(worker), worker, now));
+// Acts on verdicts, and then leaves no worker with room for work that it could do.
+std::vector<Order> Scheduler::finishTurn() {
+  // If all are overdue, nobody is known to be better than anybody else.
+  if (crew_.available().empty()) {
+    for (const WorkerId worker : crew_.idle()) crew_.pardon(worker);
   }
-  if (workers_[worker].held == 0 && !needs_.empty()) {
-    orders.push_back(assign(open_.at(needs_.begin()->low), worker, now));
+  while (const std::optional<Auditor::Judged> judged = auditor_.nextJudged()) {
+    carryOut(judged->audit, judged->verdict);
+  }
+  if (!disputed_) {
+    for (const WorkerId worker : std::exchange(relieved_, {})) supply(worker);
+    for (auto next = crew_.idle().begin(); next != crew_.idle().end();) {
+      if (backlog_.empty() && open_.empty() && !auditor_.anyWaiting()) break;
+      supply(*next++);
+    }
+  }
+  return std::exchange(orders_, {});
+}
+
+void Scheduler::supply(WorkerId worker) {
+  if (crew_.retired(worker)) return;
+  const std::size_t units = crew_.available().contains(crew_.device(worker)) ? kUnitsAhead : 1;
+  while (crew_.held(worker).size() < units && giveNext(worker)) {
+  }
+  if (crew_.held(worker).empty() && !open_.empty()) giveUnit(worker, open_.neediest());
+}
+
+// Overdue workers get only new units, which is how they show that they are back.
+bool Scheduler::giveNext(WorkerId worker) {
+  const DeviceId device = crew_.device(worker);
+  const bool trusted = crew_.available().contains(device);
+  if (const std::optional<Range> orphan = trusted ? open_.adoptOrphan(worker) : std::nullopt) {
+    giveUnit(worker, *orphan);
+    return true;
+  }
+  if (trusted && auditor_.findWorkFor(device, now_)) {
+    const auto [check, task] = auditor_.cutPiece(device, crew_.sizeNextUnit(worker, unitSeconds()));
+    crew_.give(worker, {task, ledger_->model().cost(task.range), check}, now_);
+    orders_.push_back({Action::kCompute, worker, task});
+    return true;
+  }
+  if (backlog_.empty()) return false;
+
+  double seconds = unitSeconds();
+  if (crew_.working() > 1) {
+    seconds = std::min(seconds, backlog_.cost() / crew_.totalSpeed() / kFinishDivisor);
+  }
+  const double cost = crew_.sizeNextUnit(worker, seconds);
+  const double speed = crew_.speed(worker);
+  const std::optional<double> sample =
+      sampler_.sample(worker, cost, speed, runSeconds(), unitSeconds());
+  const Range range = backlog_.take(worker, sample.value_or(cost), speed);
+  open_.open(range, sample.has_value());
+  giveUnit(worker, range);
+  return true;
+}
+
+void Scheduler::giveUnit(WorkerId worker, Range range) {
+  const Task task{ledger_->whole().job, range};
+  open_.addHolder(range, worker,
+                  crew_.give(worker, {task, ledger_->model().cost(range), {}}, now_));
+  orders_.push_back({Action::kCompute, worker, task});
+}
+
+void Scheduler::cancel(WorkerId worker, const Task& task) {
+  orders_.push_back({Action::kCancel, worker, task});
+  crew_.takeBack(worker, orders_.back().task, now_);
+  relieved_.push_back(worker);
+}
+
+void Scheduler::enter(const Answer& answer) {
+  const OpenUnit unit = open_.close(answer.task.range);
+  const Record record{unit.range, answer.share, crew_.device(answer.worker)};
+  const bool audited = unit.forAudit || sampler_.takesAll();
+  ledger_->add(record, audited);
+  if (audited) auditor_.add(Audit(record));
+  ++counts_.units[answer.worker];
+  for (const WorkerId holder : unit.holders) {
+    if (holder != answer.worker) cancel(holder, answer.task);
   }
 }
 
-Scheduler::OpenUnit& Scheduler::openUnitFor(WorkerId worker) {
-  Pace& pace = workers_[worker].pace;
-  const Range range = backlog_.take(worker, pace.sizeNextUnit(unitSeconds()), pace.speed());
-  return open_[range.low] = {range, model_.cost(range)};
-}
-
-Order Scheduler::assign(OpenUnit& unit, WorkerId worker, double now) {
-  WorkerState& state = workers_[worker];
-  const double begins = state.held == 0 ? now : std::max(now, state.busyUntil);
-  state.busyUntil = begins + unit.cost / state.pace.speed();
-  ++state.held;
-
-  needs_.erase(needOf(unit));
-  unit.due = unit.holders.empty() ? state.busyUntil : std::min(unit.due, state.busyUntil);
-  unit.holders.insert(worker);
-  needs_.insert(needOf(unit));
-  return {Action::kCompute, worker, {job_, unit.range}};
+void Scheduler::dismiss(WorkerId worker) {
+  abandonChecksOf(worker);
+  while (!crew_.held(worker).empty()) {
+    const Task task = crew_.held(worker).back().task;
+    cancel(worker, task);
+    if (open_.removeHolder(task.range, worker)) backlog_.giveBack(task.range);
+  }
+  backlog_.endLease(worker);
+  crew_.retire(worker);
 }
 
 }  // namespace bbp

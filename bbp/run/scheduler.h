@@ -3,85 +3,99 @@
 // none is left, idle workers repeat those that others still hold, and the first answer counts: a
 // slow or stalled device cannot hold up the run.
 //
-// It has no threads and no clock, so a simulation can drive it. Each answer and each order takes
-// time logarithmic in the number of workers.
+// It has no threads and no clock, so a simulation can drive it. In a healthy run each answer and
+// each order takes time logarithmic in the number of workers.
 #pragma once
 
-#include <compare>
-#include <cstddef>
 #include <cstdint>
-#include <map>
-#include <set>
+#include <optional>
+#include <utility>
 #include <vector>
 
-#include "bbp/backend.h"
-#include "bbp/plan/cost_model.h"
+#include "bbp/run/audit_sampler.h"
+#include "bbp/run/auditor.h"
 #include "bbp/run/backlog.h"
+#include "bbp/run/crew.h"
 #include "bbp/run/ledger.h"
-#include "bbp/run/pace.h"
+#include "bbp/run/open_units.h"
 #include "bbp/run/protocol.h"
 
 namespace bbp {
 
+// What the user should hear of.
+struct Incident {
+  enum class Kind : std::uint8_t {
+    kOverdue,        // the device's ranges go to others too
+    kMismatch,       // an audit of the device's range disagreed
+    kConvicted,      // the device is retired, and its ranges have left the ledger
+    kLastConvicted,  // there is no other device: the range is put right, and all will be audited
+    kDisputed,       // the range has left the ledger, and the sum stops
+  };
+
+  Kind kind;
+  DeviceId device;
+  Range range;
+};
+
+struct SchedulerCounts {
+  std::vector<std::uint64_t> units;  // by worker: answers that entered the ledger
+  std::uint64_t audited = 0;
+  std::uint64_t repaired = 0;
+};
+
 class Scheduler {
  public:
-  // Schedules what `ledger` lacks of `whole`, whose range lies within wholeRange(whole.job).
-  Scheduler(const Task& whole, Ledger ledger, const std::vector<DeviceInfo>& devices);
+  // Fills `ledger`, which must outlive the scheduler and change through it alone.
+  Scheduler(Ledger& ledger, const std::vector<Member>& members, const AuditPolicy& policy);
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
 
   // Each returns the orders to send, in sequence. `now` is in seconds from any fixed moment.
   std::vector<Order> start(double now);
   std::vector<Order> accept(const Answer& answer, double now);
+  std::vector<Order> retire(WorkerId worker, double now);
+  std::vector<Order> lookForOverdue(double now);  // some ten times a second
+  std::vector<Order> abandonAll();
 
-  [[nodiscard]] bool done() const { return backlog_.empty() && open_.empty(); }
-  [[nodiscard]] const Ledger& ledger() const { return ledger_; }
-
-  // Both count only the answers that this scheduler entered in the ledger.
-  [[nodiscard]] double costDone() const { return costDone_; }
-  [[nodiscard]] std::uint64_t unitsDone(WorkerId worker) const { return workers_[worker].units; }
+  [[nodiscard]] bool done() const { return ledger_->full() && auditor_.idle(); }
+  [[nodiscard]] bool disputed() const { return disputed_; }
+  [[nodiscard]] bool inDoubt() const { return auditor_.inDoubt(); }
+  [[nodiscard]] const SchedulerCounts& counts() const { return counts_; }
+  std::vector<Incident> takeIncidents() { return std::exchange(incidents_, {}); }
 
  private:
-  struct WorkerState {
-    Pace pace;
-    std::size_t held = 0;  // open units
-    double busyUntil = 0;
-    std::uint64_t units = 0;
-  };
-
-  // Given out, and not yet answered.
-  struct OpenUnit {
-    Range range;
-    double cost = 0;
-    double due = 0;  // when the first answer is expected
-    std::set<WorkerId> holders = {};
-  };
-
-  // The least is the unit most in need of help: held by the fewest, then due last.
-  struct Need {
-    std::size_t holders;
-    double minusDue;
-    std::uint64_t low;
-
-    auto operator<=>(const Need&) const = default;
-  };
-
-  static Need needOf(const OpenUnit& unit);
+  // Giving work out: scheduler.cpp.
+  [[nodiscard]] double runSeconds() const;
   [[nodiscard]] double unitSeconds() const;
-  void record(const Answer& answer, double cost);
-  void supply(WorkerId worker, double now, std::vector<Order>& orders);
-  OpenUnit& openUnitFor(WorkerId worker);
-  Order assign(OpenUnit& unit, WorkerId worker, double now);
+  std::vector<Order> finishTurn();
+  void supply(WorkerId worker);
+  bool giveNext(WorkerId worker);
+  void giveUnit(WorkerId worker, Range range);
+  void cancel(WorkerId worker, const Task& task);
+  void enter(const Answer& answer);
+  void dismiss(WorkerId worker);
 
-  Job job_;
-  CostModel model_;
-  Ledger ledger_;
+  // Acting on audits: scheduler_audits.cpp.
+  void auditRecords();
+  void cancelCheck(CheckId check, DeviceId device);
+  void abandonChecksOf(WorkerId worker);
+  void hurryChecks();
+  void carryOut(const Audit& audit, const Verdict& verdict);
+  void convict(DeviceId culprit, Range range);
+
+  Ledger* ledger_;
   Backlog backlog_;
-  std::vector<WorkerState> workers_;
-  std::map<std::uint64_t, OpenUnit> open_;  // by range.low
-  std::set<Need> needs_;                    // one for each open unit
-  double totalSpeed_ = 0;
-  double costDone_ = 0;
+  Crew crew_;
+  OpenUnits open_;
+  AuditSampler sampler_;
+  Auditor auditor_;
+
+  double now_ = 0;
+  std::vector<Order> orders_;
+  std::vector<WorkerId> relieved_;  // have had room made since they were last supplied
+  std::vector<Incident> incidents_;
+  SchedulerCounts counts_;
+  bool disputed_ = false;
 };
 
 }  // namespace bbp

@@ -75,13 +75,30 @@ TEST(Run, TakesOverFromAStalledWorkerAndCancelsIt) {
   EXPECT_GT(result.workers[1].units, 0U);
 }
 
-TEST(Run, NamesTheDeviceThatFails) {
-  const Compute broken = [](auto&&...) -> std::optional<Share> {
-    throw std::runtime_error("on fire");
-  };
-  EXPECT_THAT([&] { runLocally(requestAt(1000), fakeGpus({stall, broken})); },
+std::optional<Share> broken(const Job& /*job*/, Range /*range*/, const std::stop_token& /*stop*/) {
+  throw std::runtime_error("on fire");
+}
+
+TEST(Run, NamesTheLastDeviceThatFails) {
+  EXPECT_THAT([&] { runLocally(requestAt(1000), fakeGpus({broken})); },
               ThrowsMessage<std::runtime_error>("host " + hostName() +
-                                                ", rank 0: GPU Fake (GPU-1): on fire"));
+                                                ", rank 0: GPU Fake (GPU-0): on fire"));
+}
+
+TEST(Run, RetiresADeviceThatFailsAndGoesOn) {
+  std::promise<std::string> warned;
+  const std::shared_future<std::string> warning = warned.get_future();
+  const Compute patient = [&](const Job& job, Range range, const std::stop_token& stop) {
+    warning.wait();
+    return computeFake(job, range, stop);
+  };
+  Observer observer;
+  observer.warning = [&](const std::string& text) { warned.set_value(text); };
+  const Result result =
+      runLocally(requestAt(10'000'000'000), fakeGpus({patient, broken}), observer);
+  EXPECT_EQ(result.share, fakeShare(result.job, wholeRange(result.job)));
+  EXPECT_THAT(warning.get(), HasSubstr("(GPU-1): on fire; it is retired"));
+  EXPECT_TRUE(result.workers[1].retired);
 }
 
 TEST(Run, DoesNotWaitForABackEndThatGivesUp) {

@@ -1,9 +1,12 @@
 #include "bbp/run/scheduler.h"
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <iostream>
 #include <random>
 #include <vector>
 
@@ -13,42 +16,46 @@
 namespace bbp::test {
 namespace {
 
-Task wholeSum(std::uint64_t position, Method method = Method::kPrime) {
-  const Job job{position, method};
-  return {job, wholeRange(job)};
-}
+using testing::ElementsAre;
+using testing::IsEmpty;
 
-SimulatedWorker gpu(double speed) { return {fakeGpu("GPU"), speed}; }
+constexpr std::uint64_t kTrillion = 1'000'000'000'000;
 
 Answer answerTo(const Order& order) {
   return {order.worker, order.task, fakeShare(order.task.job, order.task.range), 1e-3};
 }
 
-Outcome simulateChecked(const Task& whole, const std::vector<SimulatedWorker>& workers) {
-  Outcome outcome = simulate(whole, Ledger(whole.job.width), workers);
+Outcome simulateChecked(const Task& whole, const std::vector<SimulatedWorker>& workers,
+                        const Conditions& conditions = {}) {
+  Outcome outcome = simulate(Ledger(whole), workers, conditions);
   EXPECT_EQ(outcome.ledger.total(), fakeShare(whole.job, whole.range));
   return outcome;
 }
 
 TEST(Scheduler, CountsEveryNumberOnceWhateverTheWorkers) {
   std::mt19937_64 random(1);
-  for (int trial = 0; trial < 200; ++trial) {
+  const auto scale = [&] { return std::exp2(-static_cast<double>(random() % 20)); };
+  for (std::uint64_t trial = 0; trial < 400; ++trial) {
     SCOPED_TRACE(trial);
-    const std::uint64_t position = 1 + (random() >> (30 + random() % 34));
-    std::vector<SimulatedWorker> workers(1 + random() % 12, gpu(1));
+    const std::uint64_t position = 1 + (random() >> (23 + random() % 41));
+    std::vector<SimulatedWorker> workers(1 + random() % 12, simulatedGpu());
     for (std::size_t i = 1; i < workers.size(); ++i) {
-      workers[i] = {random() % 2 == 0 ? fakeCpu() : fakeGpu("GPU"),
-                    std::exp2(-static_cast<double>(random() % 20))};
+      workers[i] = {random() % 2 == 0 ? fakeCpu() : fakeGpu("GPU"), scale()};
+      if (random() % 4 == 0) workers[i].hangsAt = 4 * scale();
+      if (random() % 4 == 0) workers[i].failsAt = 4 * scale();
     }
-    simulateChecked(wholeSum(position, trial % 2 == 0 ? Method::kPrime : Method::kTerm), workers);
+    const std::array audits{0.0, 0.01, 0.3, 1.0};
+    const Outcome outcome =
+        simulateChecked(wholeSum(position, trial % 2 == 0 ? Method::kPrime : Method::kTerm),
+                        workers, {{audits[random() % 4], 0, trial}, scale() / 10});
+    EXPECT_THAT(outcome.named(Incident::Kind::kMismatch), IsEmpty());
   }
 }
 
 TEST(Scheduler, GivesALoneGpuFewUnitsFromTheLowEnd) {
   const Task whole = wholeSum(10'000'000'000);
-  const Outcome outcome = simulateChecked(whole, {gpu(1)});
+  const Outcome outcome = simulateChecked(whole, {simulatedGpu()}, {{0.01}});
   EXPECT_LE(outcome.orders.size(), 10U);
-  EXPECT_EQ(outcome.ledger.records().size(), 1U);
   EXPECT_NEAR(CostModel(whole.job).cost(outcome.orders[0].task.range), 1e-3, 0.3e-3);
   std::uint64_t next = 0;
   for (const Order& order : outcome.orders) {
@@ -58,8 +65,8 @@ TEST(Scheduler, GivesALoneGpuFewUnitsFromTheLowEnd) {
 }
 
 TEST(Scheduler, GivesTwoUnitsAheadAndSmallerOnesToACpu) {
-  const Task whole = wholeSum(10'000'000'000, Method::kTerm);
-  Scheduler scheduler(whole, Ledger(whole.job.width), {fakeGpu("GPU"), fakeCpu()});
+  Ledger ledger(wholeSum(10'000'000'000, Method::kTerm));
+  Scheduler scheduler(ledger, {{fakeGpu("GPU"), 0}, {fakeCpu(), 1}}, {});
   const std::vector<Order> orders = scheduler.start(0);
   ASSERT_EQ(orders.size(), 4U);
   EXPECT_GT(orders[0].task.range.size(), 100 * orders[1].task.range.size());
@@ -67,28 +74,61 @@ TEST(Scheduler, GivesTwoUnitsAheadAndSmallerOnesToACpu) {
 }
 
 TEST(Scheduler, DoesNotWaitForSlowOrStalledWorkers) {
-  const Outcome outcome = simulateChecked(
-      wholeSum(1'000'000'000'000), {gpu(1e-12), gpu(1e-3), gpu(1), {fakeCpu(16), 0.05}, gpu(0.3)});
+  const Outcome outcome = simulateChecked(wholeSum(kTrillion), {simulatedGpu(1e-12),
+                                                                simulatedGpu(1e-3),
+                                                                simulatedGpu(),
+                                                                {fakeCpu(16), 0.05},
+                                                                simulatedGpu(0.3)});
   EXPECT_GT(outcome.efficiency, 0.97);
 }
 
-TEST(Scheduler, KeepsManyWorkersBusyAndTheirRecordsFew) {
-  std::vector<SimulatedWorker> workers;
-  workers.reserve(64);
-  for (int i = 0; i < 64; ++i) workers.push_back(gpu(0.25 + 0.75 * i / 63));
-  const Outcome outcome = simulateChecked(wholeSum(10'000'000'000'000'000 / 4), workers);
+TEST(Scheduler, NamesAHungWorkerAndHandsOnItsRangeInMidRun) {
+  std::vector<SimulatedWorker> workers(3, simulatedGpu());
+  workers[1].hangsAt = 5;
+  const Outcome outcome = simulateChecked(wholeSum(100 * kTrillion), workers);
+  EXPECT_THAT(outcome.named(Incident::Kind::kOverdue), ElementsAre(1));
+  const Range stuck = outcome.incidents.at(0).range;
+  const auto handed = std::ranges::find_if(outcome.orders, [&](const Order& order) {
+    return order.worker != 1 && order.task.range == stuck;
+  });
+  EXPECT_LT(handed - outcome.orders.begin(), std::ssize(outcome.orders) / 4);
   EXPECT_GT(outcome.efficiency, 0.99);
-  EXPECT_LT(outcome.ledger.records().size(), 6000U);
+}
+
+TEST(Scheduler, WaitsForALoneWorkerHoweverLate) {
+  const Outcome outcome = simulateChecked(wholeSum(kTrillion / 1000), {simulatedGpu(1e-4)});
+  EXPECT_THAT(outcome.named(Incident::Kind::kOverdue), ElementsAre(0));
+  EXPECT_GT(outcome.efficiency, 0.99);
+}
+
+// docs/clusters.md quotes what this prints.
+TEST(Scheduler, KeepsThousandsOfWorkersBusy) {
+  std::mt19937_64 random(4096);
+  std::uniform_real_distribution<double> uniform;
+  std::vector<SimulatedWorker> workers;
+  for (int i = 0; i < 4096; ++i) {
+    workers.push_back(simulatedGpu(0.25 + 0.75 * uniform(random)));
+    if (i % 100 == 0) workers.back().hangsAt = 300 * uniform(random);
+  }
+  const Outcome outcome =
+      simulateChecked(wholeSum(100'000 * kTrillion), workers, {{0.01}, 1e-3, false});
+  EXPECT_GT(outcome.efficiency, 0.97);
+  EXPECT_LT(outcome.ledger.records().size(), mostRecords(outcome.ledger.whole().job.width));
+  for (const DeviceId device : outcome.named(Incident::Kind::kOverdue)) EXPECT_EQ(device % 100, 0U);
+  std::cout << "efficiency " << outcome.efficiency << ", " << outcome.seconds << " s, "
+            << static_cast<double>(outcome.messages) / outcome.seconds << " messages a second, "
+            << outcome.ledger.records().size() << " records, " << outcome.counts.audited
+            << " audits\n";
 }
 
 TEST(Scheduler, KeepsUnitsLargeWhenEachHasALongStart) {
-  const Outcome outcome = simulateChecked(wholeSum(10'000'000'000'000), {{fakeGpu("GPU"), 1, 0.8}});
+  const Outcome outcome = simulateChecked(wholeSum(10 * kTrillion), {{fakeGpu("GPU"), 1, 0.8}});
   EXPECT_GT(outcome.efficiency, 0.3);
 }
 
 TEST(Scheduler, CancelsTheLoserAndIgnoresItsLateAnswer) {
-  const Task whole = wholeSum(5);
-  Scheduler scheduler(whole, Ledger(whole.job.width), {fakeGpu("A"), fakeGpu("B")});
+  Ledger ledger(wholeSum(5));
+  Scheduler scheduler(ledger, {{fakeGpu("A"), 0}, {fakeGpu("B"), 1}}, {});
   const std::vector<Order> copies = scheduler.start(0);
   ASSERT_EQ(copies.size(), 2U);
   ASSERT_EQ(copies[0].task, copies[1].task);
@@ -100,29 +140,29 @@ TEST(Scheduler, CancelsTheLoserAndIgnoresItsLateAnswer) {
 
   EXPECT_TRUE(scheduler.accept(answerTo(copies[0]), 2).empty());
   EXPECT_TRUE(scheduler.done());
-  EXPECT_EQ(scheduler.ledger().total(), fakeShare(whole.job, whole.range));
-  EXPECT_EQ(scheduler.unitsDone(copies[0].worker), 0U);
+  EXPECT_EQ(ledger.total(), fakeShare(ledger.whole().job, ledger.whole().range));
+  EXPECT_EQ(scheduler.counts().units[copies[0].worker], 0U);
 }
 
 TEST(Scheduler, IgnoresAnAnswerToAnotherJob) {
-  const Task whole = wholeSum(5);
-  Scheduler scheduler(whole, Ledger(whole.job.width), {fakeGpu("A")});
+  Ledger ledger(wholeSum(5));
+  Scheduler scheduler(ledger, {{fakeGpu("A"), 0}}, {});
   Answer stale = answerTo(scheduler.start(0).at(0));
   stale.task.job.formula = Formula::kBellard;
   scheduler.accept(stale, 1);
   EXPECT_FALSE(scheduler.done());
-  EXPECT_TRUE(scheduler.ledger().records().empty());
+  EXPECT_TRUE(ledger.records().empty());
 }
 
 TEST(Scheduler, FillsOnlyTheGapsOfALedger) {
   const Task whole = wholeSum(10'000'000'000);
-  Ledger ledger(whole.job.width);
+  Ledger ledger(whole);
   for (const Range range : {Range{0, 1000}, {5000, 9'000'000'000}}) {
     ledger.add({range, fakeShare(whole.job, range), 7});
   }
-  const Outcome outcome = simulate(whole, ledger, {gpu(1), gpu(0.5)});
+  Outcome outcome = simulate(ledger, {simulatedGpu(), simulatedGpu(0.5)});
   EXPECT_EQ(outcome.ledger.total(), fakeShare(whole.job, whole.range));
-  EXPECT_TRUE(Scheduler(whole, outcome.ledger, {fakeCpu()}).done());
+  EXPECT_TRUE(Scheduler(outcome.ledger, {{fakeCpu(), 0}}, {0.01}).done());
 }
 
 }  // namespace
