@@ -1,6 +1,9 @@
 # The command line: options in, reports out.
 add_library(bbp_app STATIC
   arguments.cpp
+  duration.cpp
+  estimate_command.cpp
+  estimate_report.cpp
   json_report.cpp
   number.cpp
   outcome.cpp

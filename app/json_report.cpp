@@ -17,9 +17,21 @@ Json valueOrNull(const std::optional<Value>& value) {
   return value ? Json(*value) : Json(nullptr);
 }
 
-Json rangeOrNull(const std::optional<Range>& range) {
-  if (!range) return nullptr;
-  return {{"low", exact(range->low)}, {"high", exact(range->high)}};
+Json rangeOrNull(const Outcome& outcome) {
+  if (!outcome.isShare()) return nullptr;
+  const Range range = outcome.result.range;
+  return {{"low", exact(range.low)}, {"high", exact(range.high)}};
+}
+
+Json partOrNull(const std::optional<Part>& part) {
+  if (!part) return nullptr;
+  return {{"index", part->index}, {"count", part->count}};
+}
+
+Json auditCounts(const Result& result) {
+  return {{"ranges", result.rangesAudited},
+          {"repaired", result.rangesRepaired},
+          {"disputed", result.disputed}};
 }
 
 Json workerList(const std::vector<WorkerReport>& workers) {
@@ -32,7 +44,8 @@ Json workerList(const std::vector<WorkerReport>& workers) {
                     {"name", worker.device.name},
                     {"uuid", isGpu ? Json(worker.device.uuid) : Json(nullptr)},
                     {"threads", worker.device.threads},
-                    {"units", worker.units}});
+                    {"units", worker.units},
+                    {"retired", worker.retired}});
   }
   return list;
 }
@@ -46,7 +59,10 @@ std::string jsonReport(const Outcome& outcome) {
       {"position", exact(result.job.position)},
       {"digits", valueOrNull(result.digits)},
       {"complete", result.complete},
-      {"range", rangeOrNull(outcome.options.request.range)},
+      {"stopped", result.stopped},
+      {"range", rangeOrNull(outcome)},
+      {"part", partOrNull(outcome.options.request.part)},
+      {"second", outcome.options.request.second},
       {"sum", result.share.sum.hex()},
       {"error", exact(result.share.sum.error())},
       {"summands", exact(result.share.count)},
@@ -55,6 +71,7 @@ std::string jsonReport(const Outcome& outcome) {
       {"arithmetic", name(result.job.arithmetic)},
       {"verified", valueOrNull(result.verified)},
       {"matches_expected", valueOrNull(outcome.matchesExpected())},
+      {"audit", auditCounts(result)},
       {"ranks", result.ranks},
       {"seconds", {{"compute", result.computeSeconds}, {"total", outcome.totalSeconds}}},
       {"workers", workerList(result.workers)}};

@@ -20,22 +20,43 @@ std::string describeMismatch(std::uint64_t position, const std::string& computed
 
 }  // namespace
 
+bool Outcome::isShare() const {
+  return options.request.range || options.request.part || options.request.second;
+}
+
 std::optional<bool> Outcome::matchesExpected() const {
-  if (!options.expected) return std::nullopt;
+  if (!options.expected || !result.digits) return std::nullopt;
   return result.digits == options.expected;
 }
 
 std::vector<std::string> Outcome::disagreements() const {
   std::vector<std::string> messages;
   if (result.verified == false) {
-    messages.emplace_back(
-        "verification failed: the two formulas disagree, so at least one run is wrong");
+    messages.push_back(fmt::format(
+        "verification failed: the two formulas disagree, so at least one run is wrong{}",
+        options.request.checkpoint ? "; add --audit 1 to find and repair the bad ranges" : ""));
   }
   if (matchesExpected() == false) {
-    messages.push_back(
-        describeMismatch(result.job.position, result.digits.value_or(""), *options.expected));
+    messages.push_back(describeMismatch(result.job.position, *result.digits, *options.expected));
+  }
+  if (result.disputed) {
+    messages.emplace_back(
+        "an audit found a range with differing results, and could not tell which is right");
   }
   return messages;
+}
+
+std::string Outcome::adviceOnStop() const {
+  const std::optional<std::string>& file = options.request.checkpoint;
+  if (!file) return "stopped early, and nothing was saved: --checkpoint FILE would keep the work";
+  return fmt::format("stopped early, with progress saved in {}: run the same command to go on",
+                     *file);
+}
+
+ExitCode Outcome::exitCode() const {
+  if (!disagreements().empty()) return ExitCode::kWrong;
+  if (!result.stopped) return ExitCode::kDone;
+  return options.request.checkpoint ? ExitCode::kStopped : ExitCode::kCouldNotRun;
 }
 
 }  // namespace bbp::app

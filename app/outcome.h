@@ -1,10 +1,11 @@
-// A finished run as the user is told of it, and whether it passed its checks.
+// A run that has ended, as the user is told of it, and whether it passed its checks.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "app/exit_code.h"
 #include "app/run_options.h"
 #include "bbp/run/request.h"
 
@@ -15,11 +16,19 @@ struct Outcome {
   Result result;
   double totalSeconds = 0;
 
-  // Nothing without --expect.
+  // A part, a range or the second sum: no digits are due.
+  [[nodiscard]] bool isShare() const;
+
+  // Nothing without --expect, or without digits.
   [[nodiscard]] std::optional<bool> matchesExpected() const;
 
   // One message for each check that failed.
   [[nodiscard]] std::vector<std::string> disagreements() const;
+
+  // What became of the work of a run that was stopped early.
+  [[nodiscard]] std::string adviceOnStop() const;
+
+  [[nodiscard]] ExitCode exitCode() const;
 };
 
 }  // namespace bbp::app

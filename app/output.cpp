@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <new>
 #include <ostream>
 #include <system_error>
 
@@ -31,6 +32,10 @@ void writeResult(std::string_view text) {
 
 void writeMessage(std::ostream& stream, std::string_view message) {
   stream << fmt::format("bbppi: {}\n", message) << std::flush;
+}
+
+std::string_view causeOf(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
 }
 
 }  // namespace bbp::app

@@ -1,6 +1,7 @@
 // The program's two streams. Losing the result is a failure; losing a message is not.
 #pragma once
 
+#include <exception>
 #include <iosfwd>
 #include <string_view>
 
@@ -15,5 +16,8 @@ void writeResult(std::string_view text);
 
 // One line with the program's name, in one write, so that those of several ranks do not mix.
 void writeMessage(std::ostream& stream, std::string_view message);
+
+// The message for an error that ends the program.
+std::string_view causeOf(const std::exception& error);
 
 }  // namespace bbp::app

@@ -3,10 +3,10 @@
 #include <array>
 #include <exception>
 #include <iostream>
-#include <new>
 #include <string_view>
 
 #include "app/command.h"
+#include "app/estimate_command.h"
 #include "app/output.h"
 #include "app/run_command.h"
 #include "app/usage_error.h"
@@ -21,7 +21,7 @@ struct Command {
 };
 
 // The last has no name, and takes every command line that the others leave.
-constexpr std::array kCommands = {Command{"", runCommand}};
+constexpr std::array kCommands = {Command{"estimate", estimateCommand}, Command{"", runCommand}};
 
 ExitCode dispatch(std::span<const std::string> words) {
   const auto start = std::chrono::steady_clock::now();
@@ -49,10 +49,8 @@ ExitCode runProgram(std::span<const std::string> words) {
     // the others leave quietly, and rank 0's exit code becomes the job's.
     if (mpi::launcherRank() != 0) return ExitCode::kDone;
     return fail(ExitCode::kBadCommandLine, error.what());
-  } catch (const std::bad_alloc&) {
-    return fail(ExitCode::kCouldNotRun, "out of memory");
   } catch (const std::exception& error) {
-    return fail(ExitCode::kCouldNotRun, error.what());
+    return fail(ExitCode::kCouldNotRun, causeOf(error));
   }
 }
 

@@ -26,9 +26,10 @@ class ProgressDisplay {
   // Writes a message on a line of its own, in place of the bar.
   void say(std::string_view message);
 
- private:
+  // Call before writing to the stream in any other way.
   void eraseBar();
 
+ private:
   std::ostream& stream_;
   std::optional<int> columns_;
   double nextUpdate_;

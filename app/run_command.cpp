@@ -3,7 +3,6 @@
 #include <iostream>
 #include <string_view>
 #include <system_error>
-#include <utility>
 
 #include "app/json_report.h"
 #include "app/outcome.h"
@@ -14,11 +13,16 @@
 #include "app/text_report.h"
 #include "app/version.h"
 #include "mpi/cluster.h"
+#include "mpi/devices.h"
+#include "mpi/stop_signals.h"
 
 namespace bbp::app {
 namespace {
 
 constexpr std::string_view kHelpOpening = R"(Usage: [mpirun] bbppi --digit POS [options]
+                bbppi merge FILE...           add up the parts of a run
+                bbppi status FILE             how far a checkpoint is
+                bbppi estimate --digit POS    how long a run would take
 
 Prints certified hex digits of pi, from any position, on GPUs and CPUs.
 
@@ -26,12 +30,15 @@ Prints certified hex digits of pi, from any position, on GPUs and CPUs.
 
 constexpr std::string_view kHelpClosing = R"(
 Numbers are exact: 1e10, 2.5e17, 2^40, 1e12+1, 10_000_000, 10,000,000, 10M.
+Times: 90, 0.5s, 10m, 2h, 1:30:00. SIGINT, SIGTERM and SIGUSR1 save and stop.
 The result goes to standard output; progress and a summary to standard error.
-Exit codes: 0 done, 1 could not run, 2 bad command line, 3 a check disagreed.
+Exit codes: 0 done, 1 could not run, 2 bad command line, 3 a check disagreed,
+75 stopped early with progress saved.
 
 Examples:
   bbppi --digit 1e6 --expect 26C65E52CB4593
   mpirun bbppi --digit 1e10 --verify
+  mpirun bbppi --digit 1e15 --checkpoint pi.ckpt --time-limit 12h
 )";
 
 std::string helpText() {
@@ -43,28 +50,43 @@ ExitCode printOnce(std::string_view text) {
   return ExitCode::kDone;
 }
 
-std::optional<Result> compute(const RunOptions& options) {
-  ProgressDisplay display(std::cerr, terminalColumns());
+Observer observerOn(ProgressDisplay& display, bool quiet) {
   Observer observer;
   observer.warning = [&](const std::string& text) { display.say("warning: " + text); };
-  if (!options.quiet) {
+  if (!quiet) {
     observer.note = [&](const std::string& text) { display.say(text); };
     observer.progress = [&](const Progress& progress) { display.update(progress); };
   }
-  return mpi::runOnCluster(options.request, options.devices, observer);
+  return observer;
 }
 
 ExitCode report(const Outcome& outcome) {
   if (!outcome.options.quiet) std::cerr << summary(outcome);
-  const std::vector<std::string> disagreements = outcome.disagreements();
-  for (const std::string& message : disagreements) writeMessage(std::cerr, message);
+  for (const std::string& message : outcome.disagreements()) writeMessage(std::cerr, message);
+  if (outcome.result.stopped) writeMessage(std::cerr, outcome.adviceOnStop());
   try {
     writeResult(outcome.options.json ? jsonReport(outcome) : digitsLine(outcome));
   } catch (const std::system_error& error) {
-    if (disagreements.empty()) throw;
+    if (outcome.exitCode() != ExitCode::kWrong) throw;
     writeMessage(std::cerr, error.what());  // a wrong result outranks a lost one
   }
-  return disagreements.empty() ? ExitCode::kDone : ExitCode::kWrong;
+  return outcome.exitCode();
+}
+
+ExitCode run(const RunOptions& options, const Invocation& invocation) {
+  ProgressDisplay display(std::cerr, terminalColumns());
+  mpi::Reporter reporter;
+  reporter.observer = observerOn(display, options.quiet);
+  reporter.result = [&](const Result& result) {
+    display.eraseBar();
+    return static_cast<int>(report({options, result, invocation.secondsSinceStart()}));
+  };
+  reporter.failure = [&](const std::exception& error) {
+    display.say(causeOf(error));
+    return static_cast<int>(ExitCode::kCouldNotRun);
+  };
+  return static_cast<ExitCode>(
+      mpi::runOnCluster(options.request, options.devices, mpi::realDevices(), reporter));
 }
 
 }  // namespace
@@ -74,10 +96,9 @@ ExitCode runCommand(const Invocation& invocation) {
   if (arguments.has("help")) return printOnce(helpText());
   if (arguments.has("version")) return printOnce(versionText());
 
-  const RunOptions options = readRunOptions(arguments);
-  std::optional<Result> result = compute(options);
-  if (!result) return ExitCode::kDone;  // rank 0 speaks for the job
-  return report({options, std::move(*result), invocation.secondsSinceStart()});
+  RunOptions options = readRunOptions(arguments);
+  options.request.stop = mpi::stopOnSignals();
+  return run(options, invocation);
 }
 
 }  // namespace bbp::app

@@ -5,6 +5,7 @@
 #include <array>
 #include <stdexcept>
 
+#include "app/duration.h"
 #include "app/values.h"
 #include "bbp/run/jobs.h"
 
@@ -21,8 +22,15 @@ constexpr std::array kOptions = {
     Option{"gpus", "LIST", "GPUs to use on each node, like 0,2 (default: all)"},
     Option{"threads", "N", "CPU threads on each node (default: all it was given)"},
     Option{"verify", "", "run again with the other formula at a nearby position, and compare"},
+    Option{"second", "", "compute only that second run, for bbppi merge to compare"},
     Option{"expect", "HEX", "compare with these digits; sets the count"},
+    Option{"checkpoint", "FILE", "save progress there, resume from it, and leave the result in it"},
+    Option{"checkpoint-every", "TIME", "how often to save (default 60s)"},
+    Option{"time-limit", "TIME", "save and stop after computing this long"},
+    Option{"part", "I/N", "only the I-th of N parts of equal cost, from 1"},
     Option{"range", "A:B", "sum only the primes (by term: the denominators) with A <= x < B"},
+    Option{"audit", "FRACTION",
+           "share of the time for recomputing ranges (default 0.01); 1 repeats them all"},
     Option{"json", "", "print one JSON object instead of the digits"},
     Option{"quiet", "", "print no progress or summary, only warnings and errors"},
     Option{"help", "", "print this help"},
@@ -43,13 +51,23 @@ int readCount(const Arguments& arguments, const std::optional<std::string>& expe
 Request readRequest(const Arguments& arguments, const std::optional<std::string>& expected) {
   const std::optional<std::uint64_t> position = arguments.value("digit", parsePosition);
   if (!position) throw UsageError("--digit is missing: try bbppi --digit 1e6, or bbppi --help");
-  return {.position = *position,
-          .count = readCount(arguments, expected),
-          .method = arguments.value("method", parseMethod),
-          .formula = arguments.value("formula", parseFormula),
-          .arithmetic = arguments.value("arithmetic", parseArithmetic).value_or(Arithmetic::kAuto),
-          .range = arguments.value("range", parseRange),
-          .verify = arguments.has("verify")};
+  return {
+      .position = *position,
+      .count = readCount(arguments, expected),
+      .method = arguments.value("method", parseMethod),
+      .formula = arguments.value("formula", parseFormula),
+      .arithmetic = arguments.value("arithmetic", parseArithmetic).value_or(Arithmetic::kAuto),
+      .range = arguments.value("range", parseRange),
+      .verify = arguments.has("verify"),
+      .countGiven = arguments.has("count") || expected,
+      .part = arguments.value("part", parsePart),
+      .second = arguments.has("second"),
+      .audit = arguments.value("audit", parseFraction),
+      .checkpoint = arguments.value("checkpoint", parseFileName),
+      .checkpointSeconds =
+          arguments.value("checkpoint-every", parseDuration).value_or(Request{}.checkpointSeconds),
+      .timeLimitSeconds = arguments.value("time-limit", parseDuration),
+      .stop = {}};
 }
 
 mpi::DeviceRequest readDevices(const Arguments& arguments) {
@@ -63,11 +81,27 @@ mpi::DeviceRequest readDevices(const Arguments& arguments) {
   return devices;
 }
 
-void refuseChecksOfARange(const Arguments& arguments) {
+void refuseChecksOfAShare(const Arguments& arguments) {
   for (const char* check : {"verify", "expect"}) {
-    if (arguments.has(check) && arguments.has("range")) {
-      throw UsageError(
-          fmt::format("--{} needs a whole run, and cannot be used with --range", check));
+    for (const char* share : {"range", "part", "second"}) {
+      if (arguments.has(check) && arguments.has(share)) {
+        throw UsageError(
+            fmt::format("--{} needs a whole run, and cannot be used with --{}", check, share));
+      }
+    }
+  }
+}
+
+void refuseTwoShares(const Arguments& arguments) {
+  if (arguments.has("part") && arguments.has("range")) {
+    throw UsageError("--part cannot be used with --range");
+  }
+}
+
+void refuseWithoutCheckpoint(const Arguments& arguments) {
+  for (const char* option : {"part", "time-limit", "checkpoint-every"}) {
+    if (arguments.has(option) && !arguments.has("checkpoint")) {
+      throw UsageError(fmt::format("--{} needs --checkpoint FILE, to keep the work in", option));
     }
   }
 }
@@ -86,13 +120,15 @@ void refuseWhatTheLibraryWould(const Request& request) {
 std::span<const Option> optionsOfRun() { return kOptions; }
 
 RunOptions readRunOptions(const Arguments& arguments) {
-  refuseChecksOfARange(arguments);
+  refuseChecksOfAShare(arguments);
+  refuseTwoShares(arguments);
   RunOptions options;
   options.expected = arguments.value("expect", parseHexDigits);
   options.request = readRequest(arguments, options.expected);
   options.devices = readDevices(arguments);
   options.json = arguments.has("json");
   options.quiet = arguments.has("quiet");
+  refuseWithoutCheckpoint(arguments);
   refuseWhatTheLibraryWould(options.request);
   return options;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string_view>
@@ -13,12 +14,9 @@
 namespace bbp::app {
 namespace {
 
-std::string row(std::string_view label, std::string_view text) {
-  return fmt::format("{:<13} {}\n", label, text);
-}
-
 // Devices of one model are counted together.
 std::string describeDevices(const Result& result) {
+  if (result.workers.empty()) return "none was ready";
   std::map<std::string, std::uint64_t> gpus;
   std::map<std::string, std::uint64_t> threads;
   std::set<std::string> hosts;
@@ -38,24 +36,30 @@ std::string describeDevices(const Result& result) {
   for (const auto& [model, count] : threads) {
     models.push_back(fmt::format("{} ({})", counted(count, "CPU thread"), model));
   }
-  return fmt::format("{}; {} on {}", fmt::join(models, ", "),
+  const auto retired = std::ranges::count(result.workers, true, &WorkerReport::retired);
+  return fmt::format("{}; {} on {}{}", fmt::join(models, ", "),
                      counted(static_cast<std::uint64_t>(result.ranks), "rank"),
-                     counted(hosts.size(), "host"));
+                     counted(hosts.size(), "host"),
+                     retired > 0 ? fmt::format("; {} retired", retired) : "");
 }
 
-std::string describeMethod(const Job& job) {
-  return fmt::format("by {}, {}'s formula, {} arithmetic, {} bits", name(job.method),
-                     job.formula == Formula::kHutton ? "Hutton" : "Bellard", name(job.arithmetic),
-                     job.width);
-}
-
-// The count is that of the first run alone, so with a second run in the time there is no true rate.
-std::string describeWork(const Result& result) {
+// The count is that of the first sum, over all its starts. So there is no true rate with a second
+// sum in the time, or with a checkpoint.
+std::string describeWork(const Outcome& outcome) {
+  const Result& result = outcome.result;
   std::string count = counted(result.share.count, name(result.job.method));
+  if (result.stopped) return count + " so far";
   if (result.verified.has_value()) return count + ", and the verifying run";
-  if (result.computeSeconds <= 0) return count;
+  if (result.computeSeconds <= 0 || outcome.options.request.checkpoint) return count;
   const double rate = static_cast<double>(result.share.count) / result.computeSeconds;
   return fmt::format("{}, {}", count, describeRate(rate, result.job.method));
+}
+
+std::string auditRow(const Result& result) {
+  if (result.rangesAudited == 0 && result.rangesRepaired == 0) return "";
+  return summaryRow(
+      "audit", fmt::format("{} recomputed, {} repaired", counted(result.rangesAudited, "range"),
+                           result.rangesRepaired));
 }
 
 std::string describeVerification(const Outcome& outcome) {
@@ -69,9 +73,19 @@ std::string describeVerification(const Outcome& outcome) {
   return checks.empty() ? "not asked for" : fmt::format("{}", fmt::join(checks, "; "));
 }
 
-std::string shareRows(Range range, const Interval& sum) {
-  return row("range", fmt::format("{}:{} (a share, so no digits)", range.low, range.high)) +
-         row("sum", fmt::format("{} +- {}", sum.hex(), sum.error()));
+std::string shareRows(const Outcome& outcome) {
+  const Request& request = outcome.options.request;
+  const Result& result = outcome.result;
+  std::string text;
+  if (request.part) {
+    text += summaryRow("part", fmt::format("{} of {}", request.part->index, request.part->count));
+  }
+  text += summaryRow("range",
+                     fmt::format("{}:{} ({}, so no digits)", result.range.low, result.range.high,
+                                 request.second ? "of the second run" : "a share"));
+  if (result.stopped || result.disputed) return text;
+  const Interval& sum = result.share.sum;
+  return text + summaryRow("sum", fmt::format("{} +- {}", sum.hex(), sum.error()));
 }
 
 }  // namespace
@@ -83,16 +97,17 @@ std::string digitsLine(const Outcome& outcome) {
 
 std::string summary(const Outcome& outcome) {
   const Result& result = outcome.result;
-  const std::optional<Range>& range = outcome.options.request.range;
-  std::string text = row("position", std::to_string(result.job.position));
-  text += row("method", describeMethod(result.job));
-  text += row("devices", describeDevices(result));
-  text += row("work", describeWork(result));
-  text +=
-      row("time", fmt::format("{} computing, {} in all", describeDuration(result.computeSeconds),
-                              describeDuration(outcome.totalSeconds)));
-  text += range ? shareRows(*range, result.share.sum)
-                : row("verification", describeVerification(outcome));
+  std::string text = summaryRow("position", std::to_string(result.job.position));
+  text += summaryRow("method", describeMethod(result.job));
+  text += summaryRow("devices", describeDevices(result));
+  text += summaryRow("work", describeWork(outcome));
+  text += summaryRow("time",
+                     fmt::format("{} computing, {} in all", describeDuration(result.computeSeconds),
+                                 describeDuration(outcome.totalSeconds)));
+  text += auditRow(result);
+  if (outcome.isShare()) return text + shareRows(outcome);
+  if (!result.stopped && !result.disputed)
+    text += summaryRow("verification", describeVerification(outcome));
   return text;
 }
 

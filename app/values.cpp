@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <optional>
+#include <cmath>
 
 #include "app/number.h"
 #include "app/usage_error.h"
@@ -58,6 +58,40 @@ Range parseRange(std::string_view text) {
     throw UsageError(fmt::format("{} is empty: A must be less than B", quote(text)));
   }
   return range;
+}
+
+Part parsePart(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  if (std::ranges::count(text, '/') != 1 || slash == 0 || slash + 1 == text.size()) {
+    throw UsageError(fmt::format("{} is not of the form I/N, like 3/16", quote(text)));
+  }
+  const std::uint64_t count = parseNumber(text.substr(slash + 1), {1, kMaxParts});
+  const std::uint64_t index = parseNumber(text.substr(0, slash));
+  if (index < 1 || index > count) {
+    throw UsageError(
+        fmt::format("{} is out of range: parts are numbered from 1 to {}", quote(text), count));
+  }
+  return {static_cast<std::uint32_t>(index), static_cast<std::uint32_t>(count)};
+}
+
+double parseFraction(std::string_view text) {
+  const std::optional<double> fraction = decimalIn(text);
+  if (!fraction || *fraction < 0 || *fraction > 1) {
+    throw UsageError(fmt::format("{} is not a fraction from 0 to 1, like 0.05", quote(text)));
+  }
+  return *fraction;
+}
+
+std::string parseFileName(std::string_view text) {
+  if (text.empty()) throw UsageError("the name of the file is empty");
+  return std::string(text);
+}
+
+std::optional<double> decimalIn(std::string_view text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const bool allRead = error == std::errc() && end == text.data() + text.size();
+  return allRead && std::isfinite(number) ? std::optional(number) : std::nullopt;
 }
 
 std::vector<int> parseGpus(std::string_view text) {

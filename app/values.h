@@ -2,10 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "bbp/plan/parts.h"
 #include "bbp/series/job.h"
 #include "mpi/cluster.h"
 
@@ -17,6 +19,17 @@ int parseThreads(std::string_view text);
 
 // A:B, with A < B.
 Range parseRange(std::string_view text);
+
+// I/N, with 1 <= I <= N <= kMaxParts.
+Part parsePart(std::string_view text);
+
+// From 0 to 1.
+double parseFraction(std::string_view text);
+
+std::string parseFileName(std::string_view text);
+
+// The value of all of `text`, like 0.25 or 1e-3, if it is a finite number. It does not throw.
+std::optional<double> decimalIn(std::string_view text);
 
 // Distinct device numbers, between commas.
 std::vector<int> parseGpus(std::string_view text);

@@ -29,6 +29,16 @@ std::string describeRate(double countPerSecond, Method method) {
   return fmt::format("{:.3g} {}{}s/s", countPerSecond, kPrefixes[prefix], name(method));
 }
 
+std::string describeMethod(const Job& job) {
+  return fmt::format("by {}, {}'s formula, {} arithmetic, {} bits", name(job.method),
+                     job.formula == Formula::kHutton ? "Hutton" : "Bellard", name(job.arithmetic),
+                     job.width);
+}
+
+std::string summaryRow(std::string_view label, std::string_view text) {
+  return fmt::format("{:<13} {}\n", label, text);
+}
+
 std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -15,6 +15,12 @@ std::string describeDuration(double seconds);
 // "12.3 M primes/s", or by term "12.3 M terms/s"
 std::string describeRate(double countPerSecond, Method method);
 
+// "by prime, Hutton's formula, auto arithmetic, 192 bits"
+std::string describeMethod(const Job& job);
+
+// A line of a table with two columns.
+std::string summaryRow(std::string_view label, std::string_view text);
+
 // "1 rank", "7 ranks"
 std::string counted(std::uint64_t count, std::string_view noun);
 

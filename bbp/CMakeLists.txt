@@ -7,6 +7,8 @@ add_library(bbp_core STATIC
   exact/tail.cpp
   sieve/host_primes.cpp
   plan/cost_model.cpp
+  plan/memory.cpp
+  plan/parts.cpp
   plan/planner.cpp
   plan/sampling.cpp
   cpu/cpu_backend.cpp

@@ -11,8 +11,11 @@ add_library(bbp_mpi STATIC
   leader.cpp
   message.cpp
   placement.cpp
-  real_cluster.cpp
+  real_devices.cpp
   session.cpp
-  site.cpp)
+  site.cpp
+  sole_device.cpp
+  stop_signals.cpp
+  watchdog.cpp)
 target_link_libraries(bbp_mpi PUBLIC bbp_run
                       PRIVATE bbppi_options MPI::MPI_CXX fmt::fmt nlohmann_json::nlohmann_json)

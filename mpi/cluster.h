@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <exception>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -23,16 +24,22 @@ struct DeviceRequest {
 // command line can be reported once and at once.
 int launcherRank();
 
-// Called on every rank. Starts MPI if a launcher is there, places the ranks on devices, and runs.
-// Rank 0 gets the result and alone calls `observer`. A failure on any rank is thrown on rank 0,
-// naming host, rank and device; the other ranks then return nothing.
-std::optional<Result> runOnCluster(const Request& request, const DeviceRequest& devices,
-                                   const Observer& observer);
+// How rank 0 tells of the job. A job ends in one result or one failure, which gives the exit code
+// of the process; if `result` throws, that is a failure. These two come before any waiting for
+// devices or MPI to stop, and perhaps on a thread other than the main one.
+struct Reporter {
+  Observer observer;
+  std::function<int(const Result&)> result;
+  std::function<int(const std::exception&)> failure;  // names host, rank and device
+};
 
 struct DeviceFactory;
 
-// The same, with devices from `factory` in place of the machine's own.
-std::optional<Result> runOnCluster(const Request& request, const DeviceRequest& devices,
-                                   const Observer& observer, const DeviceFactory& factory);
+// Called on every rank. Starts MPI if a launcher is there, places the ranks on devices, and runs.
+// request.stop on any rank stops the whole job. Returns the reporter's code on rank 0, and 0 on the
+// others; if a rank or a device hangs, it ends the job with that code instead of returning.
+// Rank 0 throws if the request or the launch is refused.
+int runOnCluster(const Request& request, const DeviceRequest& devices, const DeviceFactory& factory,
+                 const Reporter& reporter);
 
 }  // namespace bbp::mpi

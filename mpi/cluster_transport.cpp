@@ -1,5 +1,6 @@
 #include "mpi/cluster_transport.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -7,8 +8,8 @@ namespace bbp::mpi {
 
 ClusterTransport::ClusterTransport(Session& session,
                                    std::vector<std::unique_ptr<Backend>> ownBackends,
-                                   const std::vector<WorkerReport>& workers)
-    : session_(&session), own_(std::move(ownBackends)) {
+                                   const std::vector<WorkerReport>& workers, std::stop_source stop)
+    : session_(&session), stop_(std::move(stop)), own_(std::move(ownBackends)) {
   for (const WorkerReport& worker : workers) {
     rankOfWorker_.push_back(static_cast<std::size_t>(worker.rank));
   }
@@ -24,14 +25,14 @@ void ClusterTransport::send(const Order& order) {
 }
 
 std::optional<Reply> ClusterTransport::receive(Seconds patience) {
-  // Spare ranks have nothing to say, so they cost the run nothing.
-  if (rankOfWorker_.back() == kLeader) return own_.receive(patience);
-
   if (std::optional<Reply> reply = own_.receive(Seconds::zero())) return reply;
+  // Spare ranks can only ask to stop, so one look for each call is enough.
+  const bool othersCompute = rankOfWorker_.back() != kLeader;
   const Stopwatch waited;
   while (true) {
     if (std::optional<Reply> reply = pollFollowers()) return reply;
-    if (std::optional<Reply> reply = own_.receive(session_->pollInterval())) return reply;
+    const Seconds pause = othersCompute ? std::min(patience, session_->pollInterval()) : patience;
+    if (std::optional<Reply> reply = own_.receive(pause)) return reply;
     if (waited.seconds() >= patience.count()) return std::nullopt;
   }
 }
@@ -42,6 +43,10 @@ std::optional<Reply> ClusterTransport::pollFollowers() {
   Message& message = envelope->message;
   if (auto* answer = std::get_if<Answer>(&message)) return std::move(*answer);
   if (auto* failure = std::get_if<WorkerFailure>(&message)) return std::move(*failure);
+  if (std::holds_alternative<StopRequest>(message)) {
+    stop_.request_stop();
+    return std::nullopt;
+  }
   throw std::runtime_error(std::get<RankFailure>(message).description);
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <stop_token>
 #include <vector>
 
 #include "bbp/run/local_transport.h"
@@ -14,19 +15,24 @@ namespace bbp::mpi {
 
 class ClusterTransport final : public Transport {
  public:
-  // `workers` is in the order of the ranks, so it begins with `ownBackends`.
+  // `workers` is in the order of the ranks, so it begins with `ownBackends`. Requests of other
+  // ranks to stop are passed on to `stop`.
   ClusterTransport(Session& session, std::vector<std::unique_ptr<Backend>> ownBackends,
-                   const std::vector<WorkerReport>& workers);
+                   const std::vector<WorkerReport>& workers, std::stop_source stop);
 
   void send(const Order& order) override;
 
   // Throws if another rank has failed.
   std::optional<Reply> receive(Seconds patience) override;
 
+  // As LocalTransport::stop, for the workers of this rank.
+  [[nodiscard]] bool stopOwn(Seconds patience) { return own_.stop(patience); }
+
  private:
   std::optional<Reply> pollFollowers();
 
   Session* session_;
+  std::stop_source stop_;
   LocalTransport own_;
   std::vector<std::size_t> rankOfWorker_;
 };

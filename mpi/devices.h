@@ -21,6 +21,9 @@ struct DeviceFactory {
   std::function<std::unique_ptr<Backend>(int threads)> makeCpu;
 };
 
+// The GPUs and the CPU of this machine.
+DeviceFactory realDevices();
+
 class Devices {
  public:
   Devices(DeviceFactory factory, const DeviceRequest& request, bool firstOnHost);

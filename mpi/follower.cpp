@@ -6,6 +6,12 @@
 #include "bbp/run/naming.h"
 
 namespace bbp::mpi {
+namespace {
+
+// How often a rank that waits looks up.
+constexpr Seconds kGlance{0.02};
+
+}  // namespace
 
 void Follower::follow(const Site& site) {
   try {
@@ -16,6 +22,9 @@ void Follower::follow(const Site& site) {
     session_->send(kLeader, RankFailure{onRank(site.host, rank, error.what())});
     while (!std::holds_alternative<Farewell>(session_->receive().message)) {
     }
+  }
+  // If a device hangs, the leader misses this rank's Farewell and ends the job.
+  while (workers_ && !workers_->stop(kGlance)) {
   }
   session_->send(kLeader, Farewell{});
   session_->flush();
@@ -35,14 +44,25 @@ void Follower::obeyUntilFarewell() {
   }
 }
 
-// While it waits, the workers' replies are passed on as soon as they are made.
 Message Follower::nextMessage() {
-  if (!workers_) return session_->receive().message;
   while (true) {
-    if (std::optional<Envelope> envelope = session_->poll()) return std::move(envelope->message);
-    if (const std::optional<Reply> reply = workers_->receive(session_->pollInterval())) {
-      std::visit([this](const auto& body) { session_->send(kLeader, body); }, *reply);
-    }
+    passOnStop();
+    std::optional<Envelope> envelope = workers_ ? session_->poll() : session_->receive(kGlance);
+    if (envelope) return std::move(envelope->message);
+    if (workers_) passOnReply();
+  }
+}
+
+void Follower::passOnStop() {
+  if (!stop_.stop_requested()) return;
+  session_->send(kLeader, StopRequest{});
+  stop_ = {};
+}
+
+// It sleeps on the workers and not on MPI, so that a reply leaves as soon as it is made.
+void Follower::passOnReply() {
+  if (const std::optional<Reply> reply = workers_->receive(session_->pollInterval())) {
+    std::visit([this](const auto& body) { session_->send(kLeader, body); }, *reply);
   }
 }
 

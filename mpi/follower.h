@@ -2,6 +2,8 @@
 #pragma once
 
 #include <optional>
+#include <stop_token>
+#include <utility>
 
 #include "bbp/run/local_transport.h"
 #include "mpi/devices.h"
@@ -11,7 +13,9 @@ namespace bbp::mpi {
 
 class Follower {
  public:
-  Follower(Session& session, Devices& devices) : session_(&session), devices_(&devices) {}
+  // It tells the leader of `stop`, and goes on until dismissed.
+  Follower(Session& session, Devices& devices, std::stop_token stop)
+      : session_(&session), devices_(&devices), stop_(std::move(stop)) {}
 
   // Returns when dismissed. A failure is sent to the leader, not thrown.
   void follow(const Site& site);
@@ -19,10 +23,13 @@ class Follower {
  private:
   void obeyUntilFarewell();
   Message nextMessage();
+  void passOnStop();
+  void passOnReply();
   void takeUp(const Appointment& appointment);
 
   Session* session_;
   Devices* devices_;
+  std::stop_token stop_;
   std::optional<LocalTransport> workers_;  // none on a spare rank
 };
 

@@ -1,12 +1,12 @@
 #include "mpi/leader.h"
 
 #include <exception>
+#include <set>
 #include <stdexcept>
 #include <utility>
 
 #include "bbp/run/naming.h"
 #include "bbp/run/run.h"
-#include "mpi/cluster_transport.h"
 #include "mpi/placement.h"
 
 namespace bbp::mpi {
@@ -23,52 +23,66 @@ void announce(const Placement& placement, const Observer& observer) {
 
 }  // namespace
 
-Result Leader::lead(const Request& request, const DeviceRequest& wanted, const Site& site,
-                    const Observer& observer) {
-  Result result;
-  try {
-    result = setUpAndRun(request, wanted, site, observer);
-  } catch (...) {
-    dismissFollowers();
-    throw;
-  }
-  dismissFollowers();
+Leader::Leader(Session& session, Devices& devices, std::stop_source stop)
+    : session_(&session), devices_(&devices), stop_(std::move(stop)), sites_(session.size()) {}
+
+void Leader::setUp(const DeviceRequest& wanted, const Site& site, const Observer& observer) {
+  sites_ = gather(site, session_->size() - 1);
+  const std::vector<GpuSurvey> surveys = wanted.backend == BackendChoice::kCpu
+                                             ? std::vector<GpuSurvey>(sites_.size())
+                                             : gatherSurveys();
+  const Placement placement = place(wanted, sites_, surveys);
+  announce(placement, observer);
+
+  std::vector<std::unique_ptr<Backend>> backends = appoint(placement.roles);
+  workers_ = gatherWorkers(readyWith(backends));
+  transport_.emplace(*session_, std::move(backends), workers_, stop_);
+}
+
+Result Leader::run(const Request& request, const Observer& observer) {
+  Result result = runOnWorkers(request, transport_.value(), workers_, observer);
   result.ranks = static_cast<int>(session_->size());
   return result;
 }
 
-Result Leader::setUpAndRun(const Request& request, const DeviceRequest& wanted, const Site& site,
-                           const Observer& observer) {
-  const std::vector<Site> sites = gather(site, session_->size() - 1);
-  const std::vector<GpuSurvey> surveys = wanted.backend == BackendChoice::kCpu
-                                             ? std::vector<GpuSurvey>(sites.size())
-                                             : gatherSurveys(sites);
-  const Placement placement = place(wanted, sites, surveys);
-  announce(placement, observer);
-
-  std::vector<std::unique_ptr<Backend>> backends = appoint(placement.roles, site);
-  std::vector<WorkerReport> workers = gatherWorkers(sites, readyWith(backends));
-  ClusterTransport transport(*session_, std::move(backends), workers);
-  return runOnWorkers(request, transport, std::move(workers), observer);
+// Late answers and further failures no longer matter, but they must be received.
+std::vector<std::size_t> Leader::dismiss(Seconds patience) {
+  std::set<std::size_t> present;
+  for (std::size_t rank = 1; rank < session_->size(); ++rank) {
+    session_->send(rank, Farewell{});
+    present.insert(rank);
+  }
+  const Stopwatch waited;
+  const auto left = [&] { return patience - Seconds(waited.seconds()); };
+  const auto ownHaveStopped = [&](Seconds wait) {
+    return !transport_ || transport_->stopOwn(wait);
+  };
+  const bool stoppedAtOnce = ownHaveStopped(Seconds::zero());
+  while (!present.empty()) {
+    const std::optional<Envelope> envelope = session_->receive(left());
+    if (!envelope) break;
+    if (std::holds_alternative<Farewell>(envelope->message)) present.erase(envelope->sender);
+  }
+  if (!stoppedAtOnce && !ownHaveStopped(left())) present.insert(kLeader);
+  return {present.begin(), present.end()};
 }
 
-std::vector<GpuSurvey> Leader::gatherSurveys(const std::vector<Site>& sites) {
-  const std::vector<std::size_t> surveyors = surveyorsOf(sites);
+std::vector<GpuSurvey> Leader::gatherSurveys() {
+  const std::vector<std::size_t> surveyors = surveyorsOf(sites_);
   std::size_t asked = 0;
-  for (std::size_t rank = 1; rank < sites.size(); ++rank) {
+  for (std::size_t rank = 1; rank < sites_.size(); ++rank) {
     if (surveyors[rank] != rank) continue;
     session_->send(rank, SurveyRequest{});
     ++asked;
   }
   session_->flush();
   std::vector<GpuSurvey> surveys = gather(devices_->survey(), asked);
-  for (std::size_t rank = 0; rank < sites.size(); ++rank) surveys[rank] = surveys[surveyors[rank]];
+  for (std::size_t rank = 0; rank < sites_.size(); ++rank) surveys[rank] = surveys[surveyors[rank]];
   return surveys;
 }
 
 // Returns this rank's back ends, opened while the followers open theirs.
-std::vector<std::unique_ptr<Backend>> Leader::appoint(const std::vector<Role>& roles,
-                                                      const Site& site) {
+std::vector<std::unique_ptr<Backend>> Leader::appoint(const std::vector<Role>& roles) {
   WorkerId nextWorker = roles[kLeader].workers();
   for (std::size_t rank = 1; rank < roles.size(); ++rank) {
     session_->send(rank, Appointment{roles[rank], nextWorker});
@@ -78,39 +92,36 @@ std::vector<std::unique_ptr<Backend>> Leader::appoint(const std::vector<Role>& r
   try {
     return devices_->open(roles[kLeader]);
   } catch (const std::exception& error) {
-    throw std::runtime_error(onRank(site.host, 0, error.what()));
+    throw std::runtime_error(onRank(hostOf(kLeader), 0, error.what()));
   }
 }
 
-std::vector<WorkerReport> Leader::gatherWorkers(const std::vector<Site>& sites, const Ready& own) {
-  const std::vector<Ready> ready = gather(own, sites.size() - 1);
+std::vector<WorkerReport> Leader::gatherWorkers(const Ready& own) {
+  const std::vector<Ready> ready = gather(own, sites_.size() - 1);
   std::vector<WorkerReport> workers;
-  for (std::size_t rank = 0; rank < sites.size(); ++rank) {
+  for (std::size_t rank = 0; rank < sites_.size(); ++rank) {
     for (const DeviceInfo& device : ready[rank].devices) {
-      workers.push_back({static_cast<int>(rank), sites[rank].host, device});
+      workers.push_back({static_cast<int>(rank), sites_[rank].host, device});
     }
   }
   return workers;
-}
-
-// Late answers and further failures no longer matter, but they must be received.
-void Leader::dismissFollowers() {
-  for (std::size_t rank = 1; rank < session_->size(); ++rank) session_->send(rank, Farewell{});
-  for (std::size_t present = session_->size() - 1; present > 0;) {
-    if (std::holds_alternative<Farewell>(session_->receive().message)) --present;
-  }
 }
 
 template <class Body>
 std::vector<Body> Leader::gather(const Body& own, std::size_t senders) {
   std::vector<Body> bodies(session_->size());
   bodies[kLeader] = own;
-  for (; senders > 0; --senders) {
+  while (senders > 0) {
     Envelope envelope = session_->receive();
     if (const auto* failure = std::get_if<RankFailure>(&envelope.message)) {
       throw std::runtime_error(failure->description);
     }
-    bodies[envelope.sender] = std::get<Body>(std::move(envelope.message));
+    if (std::holds_alternative<StopRequest>(envelope.message)) {
+      stop_.request_stop();
+    } else {
+      bodies[envelope.sender] = std::get<Body>(std::move(envelope.message));
+      --senders;
+    }
   }
   return bodies;
 }

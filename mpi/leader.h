@@ -3,9 +3,13 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
 #include <vector>
 
 #include "bbp/run/request.h"
+#include "mpi/cluster_transport.h"
 #include "mpi/devices.h"
 #include "mpi/session.h"
 
@@ -13,19 +17,24 @@ namespace bbp::mpi {
 
 class Leader {
  public:
-  Leader(Session& session, Devices& devices) : session_(&session), devices_(&devices) {}
+  // It passes on to `stop` the requests of other ranks.
+  Leader(Session& session, Devices& devices, std::stop_source stop);
 
-  // However it ends, the followers have been dismissed.
-  Result lead(const Request& request, const DeviceRequest& wanted, const Site& site,
-              const Observer& observer);
+  // Returns when every device of the job is ready.
+  void setUp(const DeviceRequest& wanted, const Site& site, const Observer& observer);
+
+  Result run(const Request& request, const Observer& observer);
+
+  // Ends the work of every rank, however far it came. Returns those that had not stopped after
+  // `patience`: then neither this object nor the session can be destroyed without hanging.
+  std::vector<std::size_t> dismiss(Seconds patience);
+
+  [[nodiscard]] const std::string& hostOf(std::size_t rank) const { return sites_.at(rank).host; }
 
  private:
-  Result setUpAndRun(const Request& request, const DeviceRequest& wanted, const Site& site,
-                     const Observer& observer);
-  std::vector<GpuSurvey> gatherSurveys(const std::vector<Site>& sites);
-  std::vector<std::unique_ptr<Backend>> appoint(const std::vector<Role>& roles, const Site& site);
-  std::vector<WorkerReport> gatherWorkers(const std::vector<Site>& sites, const Ready& own);
-  void dismissFollowers();
+  std::vector<GpuSurvey> gatherSurveys();
+  std::vector<std::unique_ptr<Backend>> appoint(const std::vector<Role>& roles);
+  std::vector<WorkerReport> gatherWorkers(const Ready& own);
 
   // By rank: `own`, and a message from each of `senders` followers.
   template <class Body>
@@ -33,6 +42,10 @@ class Leader {
 
   Session* session_;
   Devices* devices_;
+  std::stop_source stop_;
+  std::vector<Site> sites_;  // by rank
+  std::vector<WorkerReport> workers_;
+  std::optional<ClusterTransport> transport_;
 };
 
 }  // namespace bbp::mpi

@@ -7,8 +7,9 @@
 //     Order ...                    Answer or WorkerFailure ...
 //     Farewell                     Farewell
 //
-// A follower may send RankFailure at any point, and the leader Farewell. Nothing follows a
-// Farewell, so every message is received before MPI ends.
+// A follower may send StopRequest or RankFailure at any point, and the leader Farewell. A follower
+// returns that only when its workers have stopped. Nothing follows a Farewell, so every message is
+// received before MPI ends.
 #pragma once
 
 #include <cstdint>
@@ -42,10 +43,13 @@ struct RankFailure {
   std::string description;  // names the host and the rank
 };
 
+// A signal reached this rank, and perhaps no other.
+struct StopRequest {};
+
 struct Farewell {};
 
 using Message = std::variant<Site, SurveyRequest, GpuSurvey, Appointment, Ready, Order, Answer,
-                             WorkerFailure, RankFailure, Farewell>;
+                             WorkerFailure, RankFailure, StopRequest, Farewell>;
 
 std::vector<std::uint8_t> encode(const Message& message);
 Message decode(const std::vector<std::uint8_t>& bytes);

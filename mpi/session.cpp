@@ -1,11 +1,11 @@
 #include "mpi/session.h"
 
 #include <mpi.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <thread>
-#include <utility>
 #include <vector>
 
 namespace bbp::mpi {
@@ -68,6 +68,7 @@ void Session::flush() {
 }
 
 std::optional<Envelope> Session::poll() {
+  if (!usesMpi_) return std::nullopt;
   forgetDelivered();
   const std::optional<MPI_Status> status = probe();
   if (!status) return std::nullopt;
@@ -80,11 +81,20 @@ std::optional<Envelope> Session::poll() {
   return Envelope{static_cast<std::size_t>(status->MPI_SOURCE), decode(bytes)};
 }
 
-Envelope Session::receive() {
+std::optional<Envelope> Session::receive(Seconds patience) {
+  const Stopwatch waited;
   while (true) {
-    if (std::optional<Envelope> envelope = poll()) return std::move(*envelope);
+    if (std::optional<Envelope> envelope = poll()) return envelope;
+    if (waited.seconds() >= patience.count()) return std::nullopt;
     std::this_thread::sleep_for(pause(kLongestIdlePause));
   }
+}
+
+Envelope Session::receive() { return receive(Seconds::max()).value(); }
+
+void Session::abort(int exitCode) const {
+  if (usesMpi_) MPI_Abort(MPI_COMM_WORLD, exitCode);
+  _exit(exitCode);
 }
 
 Seconds Session::pollInterval() const { return pause(kLongestBusyPause); }

@@ -40,8 +40,14 @@ class Session {
 
   std::optional<Envelope> poll();
 
+  // Sleeps until a message comes, or for about `patience`.
+  std::optional<Envelope> receive(Seconds patience);
+
   // Sleeps until a message comes.
   Envelope receive();
+
+  // Ends every process of the job, without waiting for any thread or running any destructor.
+  [[noreturn]] void abort(int exitCode) const;
 
   // How long to wait for other things before polling again, in the middle of a run.
   [[nodiscard]] Seconds pollInterval() const;

@@ -1,5 +1,6 @@
 #include "bbp/run/local_transport.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace bbp {
@@ -35,6 +36,14 @@ std::optional<Reply> LocalTransport::receive(Seconds patience) {
   Reply reply = std::move(replies_.front());
   replies_.pop_front();
   return reply;
+}
+
+bool LocalTransport::stop(Seconds patience) {
+  for (Worker& worker : workers_) worker.requestStop();
+  const Stopwatch waited;
+  return std::ranges::all_of(workers_, [&](const Worker& worker) {
+    return worker.endsWithin(patience - Seconds(waited.seconds()));
+  });
 }
 
 void LocalTransport::post(Reply reply) {

@@ -22,6 +22,10 @@ class LocalTransport final : public Transport {
   void send(const Order& order) override;
   std::optional<Reply> receive(Seconds patience) override;
 
+  // Abandons all tasks, and tells whether every worker ended within `patience`. The destructor
+  // waits for them without a limit.
+  [[nodiscard]] bool stop(Seconds patience);
+
  private:
   void post(Reply reply);
 

@@ -4,8 +4,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "bbp/run/stopwatch.h"
-
 namespace bbp {
 
 Worker::Worker(WorkerId id, std::unique_ptr<Backend> backend, std::function<void(Reply)> reply)
@@ -29,6 +27,10 @@ void Worker::cancel(const Task& task) {
   }
 }
 
+bool Worker::endsWithin(Seconds patience) const {
+  return end_.wait_for(patience) == std::future_status::ready;
+}
+
 void Worker::work(const std::stop_token& stop) {
   try {
     while (std::optional<Entry> entry = awaitFront(stop)) {
@@ -40,6 +42,7 @@ void Worker::work(const std::stop_token& stop) {
   } catch (const std::exception& error) {
     reply_(WorkerFailure{id_, error.what()});
   }
+  ending_.set_value();
 }
 
 std::optional<Worker::Entry> Worker::awaitFront(const std::stop_token& stop) {

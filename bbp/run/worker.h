@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <future>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -12,6 +13,7 @@
 
 #include "bbp/backend.h"
 #include "bbp/run/protocol.h"
+#include "bbp/run/stopwatch.h"
 
 namespace bbp {
 
@@ -29,6 +31,9 @@ class Worker {
   // Does not wait, so that several workers can stop side by side.
   void requestStop() { thread_.request_stop(); }
 
+  // Whether its thread ends within `patience`. That of a back end that hangs never does.
+  [[nodiscard]] bool endsWithin(Seconds patience) const;
+
  private:
   struct Entry {
     Task task;
@@ -45,7 +50,9 @@ class Worker {
   std::mutex mutex_;
   std::condition_variable_any wake_;
   std::deque<Entry> queue_;  // the front stays while it is computed, so that cancel() finds it
-  std::jthread thread_;      // last, so that it ends before what it uses
+  std::promise<void> ending_;
+  std::future<void> end_ = ending_.get_future();
+  std::jthread thread_;  // last, so that it ends before what it uses
 };
 
 }  // namespace bbp

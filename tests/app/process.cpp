@@ -2,14 +2,13 @@
 
 #include <fmt/format.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
-#include <system_error>
+
+#include "tests/support/scratch_folder.h"
 
 namespace bbp::app {
 namespace {
@@ -18,6 +17,8 @@ namespace fs = std::filesystem;
 
 // Containers run as root, and small machines have fewer cores than these tests have ranks.
 constexpr const char* kMpiEnvironment = "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1";
+
+}  // namespace
 
 std::string variableOr(const char* name, const std::string& fallback) {
   const char* const value = std::getenv(name);
@@ -29,30 +30,16 @@ std::string programPath() {
   return variableOr("BBPPI_PROGRAM", tests.parent_path() / "bbppi");
 }
 
-class TemporaryFile {
- public:
-  TemporaryFile() : path_(fs::temp_directory_path() / "bbppi-test-XXXXXX") {
-    const int descriptor = mkstemp(path_.data());
-    if (descriptor < 0) throw std::system_error(errno, std::generic_category(), path_);
-    close(descriptor);
-  }
-  TemporaryFile(const TemporaryFile&) = delete;
-  TemporaryFile& operator=(const TemporaryFile&) = delete;
-  ~TemporaryFile() { unlink(path_.c_str()); }
+std::string mpirunPrefix(int ranks) {
+  return fmt::format("{} '{}' --oversubscribe -n {}", kMpiEnvironment,
+                     variableOr("BBPPI_MPIRUN", "mpirun"), ranks);
+}
 
-  [[nodiscard]] const std::string& path() const { return path_; }
-
-  [[nodiscard]] std::string contents() const {
-    std::ostringstream text;
-    text << std::ifstream(path_).rdbuf();
-    return text.str();
-  }
-
- private:
-  std::string path_;
-};
-
-}  // namespace
+std::string contentsOf(const std::string& path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return text.str();
+}
 
 std::ostream& operator<<(std::ostream& stream, const Finished& finished) {
   return stream << fmt::format("exit code {}\nstandard output:\n{}standard error:\n{}",
@@ -60,17 +47,17 @@ std::ostream& operator<<(std::ostream& stream, const Finished& finished) {
 }
 
 Finished bbppi(const std::string& arguments, const std::string& prefix) {
-  const TemporaryFile out;
-  const TemporaryFile err;
+  const test::ScratchFolder folder;
+  const std::string out = folder.file("out");
+  const std::string err = folder.file("err");
   const std::string command = fmt::format("({} '{}' {}) </dev/null >'{}' 2>'{}'", prefix,
-                                          programPath(), arguments, out.path(), err.path());
+                                          programPath(), arguments, out, err);
   const int status = std::system(command.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, out.contents(), err.contents()};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contentsOf(out), contentsOf(err)};
 }
 
 Finished mpirun(int ranks, const std::string& arguments) {
-  return bbppi(arguments, fmt::format("{} '{}' --oversubscribe -n {}", kMpiEnvironment,
-                                      variableOr("BBPPI_MPIRUN", "mpirun"), ranks));
+  return bbppi(arguments, mpirunPrefix(ranks));
 }
 
 int occurrences(const std::string& text, const std::string& part) {

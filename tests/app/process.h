@@ -22,6 +22,16 @@ Finished bbppi(const std::string& arguments, const std::string& prefix = "");
 
 Finished mpirun(int ranks, const std::string& arguments);
 
+std::string programPath();
+
+// What goes before the program's name to start it on that many ranks.
+std::string mpirunPrefix(int ranks);
+
+std::string variableOr(const char* name, const std::string& fallback);
+
+// Empty if the file cannot be read.
+std::string contentsOf(const std::string& path);
+
 int occurrences(const std::string& text, const std::string& part);
 
 }  // namespace bbp::app

@@ -172,6 +172,17 @@ TEST(Program, SurvivesLosingStandardError) {
   expectDigits("--digit 1 --count 3 2>/dev/full", "243");
 }
 
+TEST(Program, EstimatesARun) {
+  const Finished run = bbppi("estimate --digit 1e6 --gpu-count 4 --verify --json");
+  ASSERT_EQ(run.code, 0) << run;
+  const json report = json::parse(run.out);
+  EXPECT_GT(report.at("seconds"), 0);
+  EXPECT_DOUBLE_EQ(report.at("device_seconds"), 4 * report.at("seconds").get<double>());
+  EXPECT_GT(report.at("bytes").at("host"), 0);
+  expectFailure(bbppi("estimate --digit 1e6 --gpu-count 0"), 2, "--gpu-count: '0' is out of range");
+  expectFailure(bbppi("estimate --digit 1e6 --range 0:9"), 2, "unknown option '--range'");
+}
+
 TEST(Program, GivesHelpAndItsVersion) {
   const Finished help = bbppi("--help");
   EXPECT_EQ(help.code, 0);

@@ -58,13 +58,42 @@ TEST(TextReport, SumsUpDevicesByModel) {
             "verification  not asked for\n");
 }
 
+TEST(TextReport, TellsOfAuditsAndRetiredDevices) {
+  Outcome outcome = wholeRun();
+  outcome.result.rangesAudited = 5;
+  outcome.result.rangesRepaired = 2;
+  outcome.result.workers[0].retired = true;
+  EXPECT_THAT(summary(outcome),
+              AllOf(HasSubstr("5 ranges recomputed, 2 repaired"), HasSubstr("; 1 retired")));
+}
+
+TEST(Outcome, OfAStoppedRunDependsOnTheCheckpointAndNotOnExpect) {
+  Outcome outcome;
+  outcome.options.expected = "08D31319";
+  outcome.result.stopped = true;
+  EXPECT_EQ(outcome.exitCode(), ExitCode::kCouldNotRun);
+  outcome.options.request.checkpoint = "run.ckpt";
+  EXPECT_EQ(outcome.exitCode(), ExitCode::kStopped);
+  EXPECT_THAT(outcome.adviceOnStop(), HasSubstr("saved in run.ckpt"));
+}
+
+TEST(Outcome, OfADisputedRunIsWrong) {
+  Outcome outcome;
+  outcome.result.disputed = true;
+  EXPECT_EQ(outcome.exitCode(), ExitCode::kWrong);
+  EXPECT_THAT(outcome.disagreements(), ElementsAre(HasSubstr("audit")));
+}
+
 TEST(JsonReport, KeepsItsSchema) {
   EXPECT_EQ(jsonReport(wholeRun()),
-            R"({"schema":1,"position":"13","digits":"08D31319","complete":true,"range":null,)"
+            R"({"schema":1,"position":"13","digits":"08D31319","complete":true,"stopped":false,)"
+            R"("range":null,"part":null,"second":false,)"
             R"("sum":"08D313198A2E03707344A409","error":"7","summands":"1000","method":"prime",)"
             R"("formula":"hutton","arithmetic":"auto","verified":null,"matches_expected":null,)"
+            R"("audit":{"ranges":0,"repaired":0,"disputed":false},)"
             R"("ranks":16,"seconds":{"compute":0.25,"total":1.5},"workers":[{"rank":0,"host":"n1",)"
-            R"("kind":"gpu","name":"NVIDIA H200","uuid":"GPU-a","threads":1,"units":12}]})"
+            R"("kind":"gpu","name":"NVIDIA H200","uuid":"GPU-a","threads":1,"units":12,)"
+            R"("retired":false}]})"
             "\n");
 }
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <map>
 #include <sstream>
 
 namespace bbp::app {
@@ -121,6 +122,66 @@ TEST(RunOptions, ReadARange) {
 TEST(RunOptions, RefuseToCheckARange) {
   expectRefused("--digit 1 --range 0:9 --verify", "--verify needs a whole run");
   expectRefused("--digit 1 --range 0:9 --expect 24", "--expect needs a whole run");
+}
+
+TEST(RunOptions, ReadThoseOfALongRun) {
+  const Request request = read(
+                              "--digit 1e9 --checkpoint f --checkpoint-every 5m --time-limit 2h "
+                              "--part 3/1e6 --second --audit 0.05")
+                              .request;
+  EXPECT_EQ(request.checkpoint, "f");
+  EXPECT_EQ(request.checkpointSeconds, 300);
+  EXPECT_EQ(request.timeLimitSeconds, 7200);
+  EXPECT_EQ(request.part, (Part{3, 1'000'000}));
+  EXPECT_TRUE(request.second);
+  EXPECT_EQ(request.audit, 0.05);
+}
+
+TEST(RunOptions, LeaveTheCountToACheckpointUnlessItIsGiven) {
+  EXPECT_FALSE(read("--digit 1").request.countGiven);
+  EXPECT_TRUE(read("--digit 1 --count 32").request.countGiven);
+  EXPECT_TRUE(read("--digit 1 --expect 24").request.countGiven);
+}
+
+TEST(RunOptions, ReadEverySpellingOfATime) {
+  const std::string line = "--digit 1 --checkpoint f --time-limit ";
+  const std::map<std::string, double> times = {
+      {"90", 90},     {"0.5s", 0.5},     {"10m", 600},          {"2h", 7200},
+      {"3d", 259200}, {"1:30:00", 5400}, {"2-00:00:01", 172801}};
+  for (const auto& [text, seconds] : times) {
+    EXPECT_EQ(read(line + text).request.timeLimitSeconds, seconds) << text;
+  }
+  for (const char* text :
+       {"s", "5x", "1h30m", "nan", "inf", "1:60:00", "1::00", "1:2:3:4", "1,5s"}) {
+    expectRefused(line + text, "is not a time");
+  }
+  for (const char* text : {"0", "-5", "0:00:00", "1e30"})
+    expectRefused(line + text, "out of range");
+  expectRefused(line + "1:30", "--time-limit: '1:30' is ambiguous");
+}
+
+TEST(RunOptions, CheckPartsAndFractions) {
+  const std::string line = "--digit 1e9 --checkpoint f ";
+  for (const char* text : {"3", "3/", "/3", "1/2/3"}) {
+    expectRefused(line + "--part " + text, "not of the form I/N");
+  }
+  expectRefused(line + "--part 0/4", "numbered from 1 to 4");
+  expectRefused(line + "--part 5/4", "numbered from 1 to 4");
+  expectRefused(line + "--part 1/1000001", "out of range");
+  for (const char* text : {"1.5", "-0.1", "5%", "nan"}) {
+    expectRefused(line + "--audit " + text, "not a fraction from 0 to 1");
+  }
+}
+
+TEST(RunOptions, RefuseWhatDoesNotGoTogether) {
+  const std::string part = "--digit 1e9 --checkpoint f --part 1/2 ";
+  expectRefused(part + "--verify", "cannot be used with --part");
+  expectRefused(part + "--expect 24", "cannot be used with --part");
+  expectRefused(part + "--range 0:9", "--part cannot be used with --range");
+  expectRefused("--digit 1 --second --verify", "cannot be used with --second");
+  for (const std::string option : {"--part 1/2", "--time-limit 1", "--checkpoint-every 1"}) {
+    expectRefused("--digit 1 " + option, "needs --checkpoint");
+  }
 }
 
 TEST(RunOptions, AllowDoublesOnlyWhereTheyAreExact) {

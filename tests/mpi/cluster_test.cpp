@@ -4,12 +4,15 @@
 #include <gtest/gtest.h>
 #include <sys/wait.h>
 
+#include <csignal>
 #include <cstdio>
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "bbp/run/naming.h"
+#include "tests/support/scratch_folder.h"
 
 namespace bbp::mpi {
 namespace {
@@ -43,11 +46,12 @@ Output shell(const std::string& command) {
   return output;
 }
 
-// A hang ends in an exit code that no test expects.
+// A hang ends in an exit code that no test expects. By default, mpirun would pause for a second or
+// two whenever it ends a job.
 Output mpirun(int ranks, const std::string& arguments) {
   return shell(fmt::format(
       "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout 120 '{}' --quiet "
-      "--oversubscribe -n {} '{}' {} </dev/null",
+      "--oversubscribe --bind-to none --mca odls_base_sigkill_timeout 0 -n {} '{}' {} </dev/null",
       BBPPI_MPIEXEC, ranks, BBPPI_FAKE_CLUSTER, arguments));
 }
 
@@ -95,9 +99,60 @@ TEST(Cluster, AnErrorInSetUpEndsTheJob) {
   expectFailure("open", 2, "no memory");
 }
 
-TEST(Cluster, AnErrorInMidRunEndsTheJob) {
-  expectFailure("compute", 0, "on fire");
-  expectFailure("compute", 2, "on fire");
+TEST(Cluster, AFailingGpuIsRetiredAndTheOthersGoOn) {
+  for (const int rank : {0, 2}) {
+    const Output output = mpirun(4, fmt::format("3 burn {}", rank));
+    EXPECT_EQ(output.exitCode, 0);
+    EXPECT_THAT(output.lines, Contains(HasSubstr(fmt::format("(GPU-{}): on fire", rank))).Times(1));
+    EXPECT_THAT(output.lines, Contains(fmt::format("GPU-{} is retired", rank)));
+    EXPECT_THAT(output.lines, Contains("right sum from 3 workers on 4 ranks"));
+  }
+}
+
+TEST(Cluster, TheJobFailsWithItsLastGpu) {
+  const Output output = mpirun(2, "2 burn-everywhere 0");
+  EXPECT_EQ(output.exitCode, 1);
+  EXPECT_THAT(output.lines, Contains(HasSubstr("on fire")).Times(2));
+}
+
+void expectEndByForce(const Output& output, int rank) {
+  EXPECT_EQ(output.exitCode, 0);
+  EXPECT_THAT(output.lines, Contains(HasSubstr("right sum from 2 workers")));
+  EXPECT_THAT(output.lines, Contains(HasSubstr("ended by force")).Times(1));
+  EXPECT_THAT(output.lines, Contains(HasSubstr(fmt::format("rank {}: it does not stop", rank))));
+}
+
+TEST(Cluster, AHungGpuBlocksNeitherTheResultNorTheExit) {
+  expectEndByForce(mpirun(2, "2 hang 0"), 0);
+  expectEndByForce(mpirun(2, "2 hang 1"), 1);
+}
+
+TEST(Cluster, AFrozenRankBlocksNeitherTheResultNorTheExit) {
+  expectEndByForce(mpirun(2, "2 freeze 1"), 1);
+}
+
+TEST(Cluster, ACheckpointOutlivesAKilledRank) {
+  const test::ScratchFolder folder;
+  const std::string file = folder.file("run.ckpt");
+  EXPECT_EQ(mpirun(2, "2 die 1 " + file).exitCode, 128 + SIGKILL);
+  EXPECT_THAT(mpirun(1, "1 signal-opening 0 " + file).lines, Contains("stopped with some work"));
+  EXPECT_THAT(mpirun(3, "3 none 0 " + file).lines, Contains("right sum from 3 workers on 3 ranks"));
+}
+
+TEST(Cluster, ASignalToAnyOneRankStopsThemAll) {
+  for (const char* arguments : {"2 signal 0", "2 signal 1", "1 signal-spare 1"}) {
+    const Output output = mpirun(2, arguments);
+    EXPECT_EQ(output.exitCode, 75) << arguments;
+    EXPECT_THAT(output.lines, Contains(HasSubstr("stopped"))) << arguments;
+  }
+}
+
+TEST(Cluster, ASignalEndsAStartThatHangs) {
+  const test::ScratchFolder folder;
+  const Output output = mpirun(2, "2 signal-opening 0 " + folder.file("run.ckpt"));
+  EXPECT_EQ(output.exitCode, 75);
+  EXPECT_THAT(output.lines, Contains("stopped with no work"));
+  EXPECT_TRUE(std::filesystem::exists(folder.file("run.ckpt")));
 }
 
 TEST(Cluster, SlurmTasksWithoutMpiAreRefusedOnce) {

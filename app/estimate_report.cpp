@@ -1,0 +1,67 @@
+#include "app/estimate_report.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "app/wording.h"
+
+namespace bbp::app {
+namespace {
+
+std::string describeDevices(const DeviceInfo& device, std::uint64_t count) {
+  if (device.kind == DeviceKind::kGpu) {
+    return fmt::format("{} ({})", counted(count, "GPU"), device.name);
+  }
+  return fmt::format("{} with {} ({})", counted(count, "host"),
+                     counted(static_cast<std::uint64_t>(device.threads), "CPU thread"),
+                     device.name);
+}
+
+std::string describeBytes(std::uint64_t bytes) {
+  const double mebibytes = static_cast<double>(bytes) / (1 << 20);
+  if (mebibytes < 1024) return fmt::format("{:.0f} MiB", mebibytes);
+  return fmt::format("{:.1f} GiB", mebibytes / 1024);
+}
+
+std::string describeMemory(const MemoryNeed& memory) {
+  const std::string host = describeBytes(memory.hostBytes);
+  if (memory.gpuBytes == 0) return fmt::format("about {} on each host", host);
+  return fmt::format("up to {} on each GPU, and about {} on the host for each rank",
+                     describeBytes(memory.gpuBytes), host);
+}
+
+}  // namespace
+
+std::string estimateInWords(const Estimate& estimate) {
+  return summaryRow("position", std::to_string(estimate.job.position)) +
+         summaryRow("method", describeMethod(estimate.job)) +
+         summaryRow("devices", describeDevices(estimate.device, estimate.deviceCount)) +
+         summaryRow("time",
+                    fmt::format("about {}, with the audit{}", describeDuration(estimate.seconds()),
+                                estimate.verify ? " and the verifying run" : "")) +
+         summaryRow("memory", describeMemory(estimate.memory));
+}
+
+std::string estimateAsJson(const Estimate& estimate) {
+  using Json = nlohmann::ordered_json;
+  const DeviceInfo& device = estimate.device;
+  const Json report = {
+      {"schema", 1},
+      {"position", std::to_string(estimate.job.position)},
+      {"method", name(estimate.job.method)},
+      {"formula", name(estimate.job.formula)},
+      {"arithmetic", name(estimate.job.arithmetic)},
+      {"verify", estimate.verify},
+      {"device",
+       {{"kind", device.kind == DeviceKind::kGpu ? "gpu" : "cpu"},
+        {"name", device.name},
+        {"threads", device.threads}}},
+      {"device_count", estimate.deviceCount},
+      {"seconds", estimate.seconds()},
+      {"device_seconds", estimate.deviceSeconds},
+      {"bytes", {{"gpu", estimate.memory.gpuBytes}, {"host", estimate.memory.hostBytes}}}};
+  return report.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace bbp::app

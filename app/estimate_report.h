@@ -1,0 +1,28 @@
+// The prediction of a run, in words and as JSON.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "bbp/backend.h"
+#include "bbp/plan/memory.h"
+
+namespace bbp::app {
+
+struct Estimate {
+  Job job;
+  bool verify = false;
+  DeviceInfo device;
+  std::uint64_t deviceCount = 1;
+  double deviceSeconds = 0;  // on one device, audit and verifying run included
+  MemoryNeed memory;         // for each device
+
+  [[nodiscard]] double seconds() const { return deviceSeconds / static_cast<double>(deviceCount); }
+};
+
+std::string estimateInWords(const Estimate& estimate);
+
+// One object on one line.
+std::string estimateAsJson(const Estimate& estimate);
+
+}  // namespace bbp::app

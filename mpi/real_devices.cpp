@@ -1,0 +1,10 @@
+// Apart from devices.cpp, so that a program with other devices does not link the real ones.
+#include "bbp/cpu/cpu_backend.h"
+#include "bbp/gpu/gpu_backend.h"
+#include "mpi/devices.h"
+
+namespace bbp::mpi {
+
+DeviceFactory realDevices() { return {findGpus, makeGpuBackend, makeCpuBackend}; }
+
+}  // namespace bbp::mpi

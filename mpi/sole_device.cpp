@@ -1,0 +1,25 @@
+#include "mpi/sole_device.h"
+
+#include <utility>
+
+#include "mpi/launcher.h"
+#include "mpi/placement.h"
+#include "mpi/site.h"
+
+namespace bbp::mpi {
+
+std::unique_ptr<Backend> openSoleDevice(const DeviceRequest& request, const DeviceFactory& factory,
+                                        const Observer& observer) {
+  Devices devices(factory, request, /*firstOnHost=*/true);
+  const GpuSurvey survey = request.backend == BackendChoice::kCpu ? GpuSurvey{} : devices.survey();
+  const Placement placement =
+      place(request, {inspectSite(detectLaunch(processEnvironment))}, {survey});
+  if (observer.warning) {
+    for (const std::string& warning : placement.warnings) observer.warning(warning);
+  }
+  Role role = placement.roles.front();
+  if (!role.gpus.empty()) role.gpus.resize(1);
+  return std::move(devices.open(role).front());
+}
+
+}  // namespace bbp::mpi
