@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# One part of a run for each task of an array. submit_array.sh submits it.
+# Usage: sbatch --array=1-N part.sbatch PREFIX N --digit POS [OPTIONS OF bbppi]
+#SBATCH --job-name=bbppi-part
+#SBATCH --ntasks=1
+#SBATCH --time=24:00:00
+#SBATCH --signal=B:USR1@120
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -u
+
+readonly prefix=${1:?} parts=${2:?} part=${SLURM_ARRAY_TASK_ID:?submit this with --array}
+
+trap 'signalled=true; kill -USR1 "$run"' USR1
+signalled=false
+"${BBPPI:-bbppi}" --part "$part/$parts" --checkpoint "$prefix-$part.ckpt" "${@:3}" &
+run=$!
+wait "$run"
+code=$?
+if $signalled; then
+  wait "$run" # the signal cut the first wait short
+  code=$?
+fi
+
+((code != 75)) || exec scontrol requeue "${SLURM_ARRAY_JOB_ID}_$part"
+exit "$code"
