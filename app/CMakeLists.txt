@@ -4,14 +4,21 @@ add_library(bbp_app STATIC
   duration.cpp
   estimate_command.cpp
   estimate_report.cpp
+  gap_report.cpp
   json_report.cpp
+  merge_command.cpp
+  merge_report.cpp
   number.cpp
+  operands.cpp
   outcome.cpp
   output.cpp
   program.cpp
   progress_display.cpp
   run_command.cpp
   run_options.cpp
+  status_command.cpp
+  status_json.cpp
+  status_text.cpp
   terminal.cpp
   text_report.cpp
   usage_error.cpp

@@ -38,7 +38,7 @@ void syncFolderOf(const std::string& path) {
 }
 
 void copyPermissions(const std::string& from, const Descriptor& to) {
-  struct stat status {};
+  struct stat status{};
   if (stat(from.c_str(), &status) == 0) fchmod(to.number(), status.st_mode & ACCESSPERMS);
 }
 

@@ -53,9 +53,8 @@ std::vector<StoredDevice> readDevices(LineReader& lines) {
 }
 
 Interval readInterval(LineReader& lines) {
-  return lines.word([&](std::string_view hex) {
-    return Interval::fromHex(hex, lines.number<std::uint64_t>());
-  });
+  return lines.word(
+      [&](std::string_view hex) { return Interval::fromHex(hex, lines.number<std::uint64_t>()); });
 }
 
 Record readRecord(LineReader& lines) {

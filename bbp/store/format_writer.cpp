@@ -38,11 +38,16 @@ void appendSum(std::string& body, std::string_view keyword, const StoredSum& sum
   for (const Record& record : sum.records) body += recordLine(record);
 }
 
+std::size_t roomFor(const std::optional<StoredSum>& sum) {
+  return sum ? sum->records.size() * (static_cast<std::size_t>(sum->job.width) / 4 + 110) : 0;
+}
+
 }  // namespace
 
 std::string formatState(const RunState& state) {
   checkInvariants(state);
   std::string body = runLines(state);
+  body.reserve(roomFor(state.first) + roomFor(state.second));
   for (const StoredDevice& device : state.devices) body += deviceLine(device);
   if (state.first) appendSum(body, "first", *state.first);
   if (state.second) appendSum(body, "second", *state.second);

@@ -34,7 +34,7 @@ std::string readUpTo(const Descriptor& file, std::size_t size) {
 std::string readText(const std::string& path) {
   constexpr std::size_t kEnoughToRecognize = 64;
   const Descriptor file(path, O_RDONLY);
-  struct stat status {};
+  struct stat status{};
   if (!file.isOpen() || fstat(file.number(), &status) != 0) throwCannotRead();
   if (S_ISDIR(status.st_mode)) throw BadFile(Flaw::kForeign, "is a folder, not a checkpoint");
   if (!S_ISREG(status.st_mode)) throw BadFile(Flaw::kForeign, "is not a regular file");

@@ -8,3 +8,8 @@ bbppi_add_test(program_test
           checkpoint_test.cpp
   LIBRARIES bbp_core fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(program_test bbppi)
+
+bbppi_add_test(stored_run_test
+  SOURCES process.cpp stored_run_test.cpp
+  LIBRARIES bbp_store fmt::fmt nlohmann_json::nlohmann_json)
+add_dependencies(stored_run_test bbppi)

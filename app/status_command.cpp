@@ -1,0 +1,69 @@
+#include "app/status_command.h"
+
+#include <array>
+#include <iostream>
+#include <system_error>
+
+#include "app/operands.h"
+#include "app/output.h"
+#include "app/status_report.h"
+#include "bbp/store/loading.h"
+#include "mpi/cluster.h"
+
+namespace bbp::app {
+namespace {
+
+constexpr std::array kOptions = {
+    Option{"json", "", "print one JSON object"},
+    Option{"quiet", "", "print no report, unless --json is given: the exit code tells"},
+    Option{"help", "", "print this help"},
+};
+
+constexpr const char* kHelpOpening = R"(Usage: bbppi status FILE [options]
+
+Shows how far a checkpoint or a part is, and who computed what.
+Exit codes: 0 finished, 75 not finished, 1 unreadable, 3 its two sums disagree.
+
+)";
+
+ExitCode report(const RunState& state, const Arguments& arguments) {
+  const Standing standing = standingOf(state);
+  const bool wrong = standing.verified == false;
+  if (wrong) {
+    writeMessage(std::cerr,
+                 "verification failed: the two formulas disagree; run the command again with "
+                 "--audit 1 to find and repair the bad ranges");
+  }
+  try {
+    if (arguments.has("json")) {
+      writeResult(statusAsJson(state, standing));
+    } else if (!arguments.has("quiet")) {
+      writeResult(statusInWords(state, standing));
+    }
+  } catch (const std::system_error& error) {
+    if (!wrong) throw;
+    writeMessage(std::cerr, error.what());  // a wrong result outranks a lost one
+  }
+  if (wrong) return ExitCode::kWrong;
+  return state.finished() ? ExitCode::kDone : ExitCode::kStopped;
+}
+
+}  // namespace
+
+ExitCode statusCommand(const Invocation& invocation) {
+  if (mpi::launcherRank() != 0) return ExitCode::kDone;
+  const SortedWords words = sortWords(invocation.words, kOptions);
+  const Arguments arguments(words.options, kOptions);
+  if (arguments.has("help")) {
+    writeResult(kHelpOpening + describeOptions(kOptions));
+    return ExitCode::kDone;
+  }
+  if (words.files.size() != 1) {
+    throw UsageError("status needs one file; bbppi merge tells what several still lack");
+  }
+  const Loaded loaded = loadState(words.files.front());
+  if (loaded.fallback) writeMessage(std::cerr, "warning: " + *loaded.fallback);
+  return report(loaded.state, arguments);
+}
+
+}  // namespace bbp::app

@@ -1,0 +1,101 @@
+#include "bbp/plan/parts.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "bbp/plan/cost_model.h"
+
+namespace bbp {
+namespace {
+
+std::vector<Job> jobsAt(std::uint64_t position) {
+  std::vector<Job> jobs;
+  for (const Method method : {Method::kPrime, Method::kTerm}) {
+    for (const Formula formula : {Formula::kHutton, Formula::kBellard}) {
+      jobs.push_back({position, method, formula});
+    }
+  }
+  return jobs;
+}
+
+double dearestOverCheapest(const Job& job, std::uint32_t count) {
+  const CostModel model(job);
+  std::vector<double> costs;
+  for (std::uint32_t i = 1; i <= count; ++i)
+    costs.push_back(model.cost(partRange(job, {i, count})));
+  return std::ranges::max(costs) / std::ranges::min(costs);
+}
+
+TEST(Parts, TileTheWholeRange) {
+  for (const std::uint64_t position : {1UL, 2UL, 13UL, 1'000'000UL, kMaxPosition}) {
+    for (const Job& job : jobsAt(position)) {
+      std::uint64_t reached = 0;
+      for (std::uint32_t i = 1; i <= 37; ++i) {
+        const Range range = partRange(job, {i, 37});
+        ASSERT_EQ(range.low, reached);
+        ASSERT_GE(range.high, reached);
+        reached = range.high;
+      }
+      EXPECT_EQ(reached, wholeRange(job).high);
+      EXPECT_EQ(partRange(job, {kMaxParts / 2, kMaxParts}).high, partRange(job, {1, 2}).high);
+    }
+  }
+}
+
+TEST(Parts, CostTheSameByTheFittedModel) {
+  for (const std::uint64_t position :
+       {1'000'000'000UL, 1'000'000'000'000UL, 1'000'000'000'000'000UL, kMaxPosition}) {
+    for (const Job& job : jobsAt(position)) {
+      EXPECT_LT(dearestOverCheapest(job, 16), 1.05) << position << ' ' << name(job.method);
+    }
+  }
+  EXPECT_LT(dearestOverCheapest({.position = 1'000'000'000'000, .width = kMaxWidth}, 16), 1.05);
+}
+
+TEST(Parts, ByTermOnlyTheLastGrowsWithTheWidth) {
+  const Job job{1'000'000, Method::kTerm};
+  Job wide = job;
+  wide.width = kMaxWidth;
+  wide.arithmetic = Arithmetic::kMontgomery;
+  EXPECT_EQ(partRange(wide, {3, 4}), partRange(job, {3, 4}));
+  EXPECT_GT(partRange(wide, {4, 4}).high, partRange(job, {4, 4}).high);
+}
+
+// Stored parts would no longer open if any of these moved.
+TEST(Parts, KeepTheirBoundariesForEver) {
+  std::vector<std::uint64_t> found;
+  for (const std::uint64_t position : {1'000'000'000'000UL, kMaxPosition}) {
+    for (const Job& job : jobsAt(position)) {
+      found.push_back(partRange(job, {1, 16}).high);
+      found.push_back(partRange(job, {777'777, kMaxParts}).high);
+    }
+  }
+  const std::vector<std::uint64_t> pinned = {4954615,
+                                             1917780529765,
+                                             19312160,
+                                             2957161196890,
+                                             132625430735,
+                                             1725781209507,
+                                             174390941255,
+                                             2762817209506,
+                                             1524488481522038,
+                                             2013507430121834639,
+                                             41969697071071065,
+                                             3056381502455681209,
+                                             133078640509521546,
+                                             1711356908649886936,
+                                             174123326925314704,
+                                             2748392908649886935};
+  EXPECT_EQ(found, pinned);
+}
+
+TEST(Parts, RefuseOneThatIsNotThere) {
+  for (const Part part : {Part{0, 1}, Part{2, 1}, Part{1, kMaxParts + 1}}) {
+    EXPECT_THROW(partRange({}, part), std::invalid_argument);
+  }
+}
+
+}  // namespace
+}  // namespace bbp
