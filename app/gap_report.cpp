@@ -45,12 +45,18 @@ int countGiving(const Collection& all, const Job& job, bool second) {
   return count;
 }
 
-std::string resumeCommand(const Collection& all, const CollectedFile& file) {
-  std::string command = runOptions(all, file.count);
+// --verify goes on with both sums, but only of a whole run.
+std::vector<const char*> waysToResume(const CollectedFile& file) {
+  if (!file.hasSecond) return {""};
+  if (!file.hasFirst) return {" --second"};
+  if (file.part || file.range) return {"", " --second"};
+  return {" --verify"};
+}
+
+std::string resumeCommand(const Collection& all, const CollectedFile& file, const char* way) {
+  std::string command = runOptions(all, file.count) + way;
   if (file.part) command += fmt::format(" --part {}/{}", file.part->index, file.part->count);
   if (file.range) command += fmt::format(" --range {}:{}", file.range->low, file.range->high);
-  const bool isWhole = !file.part && !file.range;
-  if (file.hasSecond) command += file.hasFirst && isWhole ? " --verify" : " --second";
   if (file.auditingAll) command += " --audit 1";
   return command + " --checkpoint " + shellQuoted(file.path);
 }
@@ -92,7 +98,9 @@ class GapReport {
 
   void resume(std::size_t file) {
     if (!resumed_.insert(file).second || !hasRoom()) return;
-    commands_.push_back(resumeCommand(*all_, all_->files[file]));
+    for (const char* way : waysToResume(all_->files[file])) {
+      commands_.push_back(resumeCommand(*all_, all_->files[file], way));
+    }
   }
 
   void fill(const Job& job, Range gap, bool second) {
