@@ -1,0 +1,21 @@
+if(NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  message(FATAL_ERROR "BBPPI_FUZZERS needs Clang, for libFuzzer")
+endif()
+
+# bbppi_add_fuzzer(NAME SOURCE...) builds NAME.cpp with its own instrumented copy of the sources
+# under test, which are named from the root of the source tree.
+function(bbppi_add_fuzzer name)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE sources)
+  add_executable(${name} ${name}.cpp ${sources})
+  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  target_compile_options(${name} PRIVATE ${sanitizers} -O1 -g -D_GLIBCXX_ASSERTIONS)
+  target_link_options(${name} PRIVATE ${sanitizers})
+  target_link_libraries(${name} PRIVATE bbppi_options Boost::headers fmt::fmt)
+endfunction()
+
+bbppi_add_fuzzer(checkpoint_fuzzer
+  bbp/exact/interval.cpp bbp/plan/cost_model.cpp bbp/plan/parts.cpp bbp/series/job.cpp
+  bbp/store/envelope.cpp bbp/store/escaping.cpp bbp/store/format_reader.cpp
+  bbp/store/format_writer.cpp bbp/store/invariants.cpp bbp/store/run_state.cpp
+  bbp/store/standing.cpp)
+bbppi_add_fuzzer(number_fuzzer app/number.cpp app/usage_error.cpp)

@@ -1,0 +1,41 @@
+// Any bytes are either refused, or give a state that can be reported on and written back.
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include "bbp/store/bad_file.h"
+#include "bbp/store/envelope.h"
+#include "bbp/store/format.h"
+#include "bbp/store/standing.h"
+
+namespace {
+
+void check(const std::string& text) {
+  bbp::RunState state;
+  try {
+    state = bbp::parseState(text);
+  } catch (const bbp::BadFile&) {
+    return;
+  }
+  if (bbp::parseState(bbp::formatState(state)) != state) std::abort();
+  const double done = bbp::standingOf(state).done.fraction;
+  if (!(done >= 0 && done <= 1)) std::abort();
+}
+
+// Without this, hardly a mutation would get past the checksum.
+std::string withRepairedEnvelope(std::string_view text) {
+  text.remove_prefix(text.find('\n') + 1);
+  if (text.ends_with('\n')) text.remove_suffix(1);
+  return bbp::sealed(text.substr(0, text.rfind('\n') + 1));
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string text(data, data + size);
+  check(text);
+  check(withRepairedEnvelope(text));
+  return 0;
+}
