@@ -14,7 +14,7 @@ namespace bbp {
 // A multiple of 4, so that all blocks have the same signs. More terms spread a block's four
 // products thinner, but need registers, and a start that grows with their square.
 inline constexpr u32 kBlockTerms = 12;
-inline constexpr u32 kShortestBlockRun = kBlockTerms * (kBlockTerms + 4);
+inline constexpr u32 kFewestBlocks = kBlockTerms + 4;
 
 // In each lane, the cofactors c = 2i + 1 with first <= i < end < 2^32 that p does not divide.
 template <std::size_t K>
@@ -42,29 +42,33 @@ class CofactorWalk {
   BBP_INLINE CofactorWalk(const Moduli& moduli, const CofactorRuns<kLanes>& runs, const Value& step,
                           u32 period)
       : moduli_(moduli), p_(runs.p), sum_{Value::all(0), moduli.one()}, paired_(period == 8) {
-    // The lanes finish together, so the shorter ones start late.
+    // The lanes finish together, so the shorter ones start late, and drop what they summed until
+    // then.
     Words<kLanes> ends;
     BBP_FOR_LANES(k, kLanes) {
-      length_[k] = runs.end[k] - runs.first[k];
-      left_ = larger(left_, length_[k]);
+      startAt_[k] = runs.end[k] - runs.first[k];
+      left_ = larger(left_, startAt_[k]);
       const u64 half = p_[k] / 2;
       const u64 passed = runs.first[k] <= half ? 0 : divideUp(runs.first[k] - half, p_[k]);
       skipAt_[k] = static_cast<i64>(runs.end[k] - half - passed * p_[k]);
       ends[k] = 2 * u64{runs.end[k]} + 1;
     }
     c_ = Moduli::raw(ends) - Moduli::raw(sameWords<kLanes>(2 * u64{left_}));
-    BBP_FOR_LANES(k, kLanes) ends[k] -= 2 * u64{left_};
+    BBP_FOR_LANES(k, kLanes) {
+      ends[k] -= 2 * u64{left_};
+      if (startAt_[k] == left_) startAt_[k] = 0;
+    }
     ratio_ = paired_ ? select(Bits(ends) << 62, step, -step) : -step;
   }
 
   // Lanes with no cofactors come out as anything. `headroom` is that of the largest q.
   BBP_INLINE Fraction run(int headroom) {
     while (left_ > 0) {
-      while (left_ > 0 && clearTerms() < kShortestBlockRun) {
-        BBP_UNROLL(1)
-        for (u32 terms = smaller(left_, kBlockTerms); terms > 0; --terms) addTerm();
-      }
-      if (left_ > 0) addBlocks(clearTerms() / kBlockTerms, headroom);
+      const u32 blocks = clearTerms() / kBlockTerms;
+      if (blocks >= kFewestBlocks) addBlocks(blocks, headroom);
+      BBP_UNROLL(1)
+      for (u32 terms = clearTerms(); terms > 0; --terms) addTerm(c_, sum_.bottom);
+      if (left_ > 0) addOddTerm();
     }
     return sum_;
   }
@@ -73,28 +77,31 @@ class CofactorWalk {
   // Forward differences, from block to block, of P (its last is 0) or Q.
   using Differences = std::array<Value, kBlockTerms + 1>;
 
-  // How many of the next terms count in every lane.
+  // How many terms come before some lane starts or skips.
   [[nodiscard]] BBP_INLINE u32 clearTerms() const {
-    u32 clear = left_;
-    BBP_FOR_LANES(k, kLanes) {
-      const u32 own = left_ > length_[k] ? 0 : left_ - static_cast<u32>(larger<i64>(skipAt_[k], 0));
-      if (length_[k] > 0) clear = smaller(clear, own);
-    }
-    return clear;
+    i64 next = 0;
+    BBP_FOR_LANES(k, kLanes) next = larger(next, larger<i64>(skipAt_[k], startAt_[k]));
+    return left_ - static_cast<u32>(next);
   }
 
-  BBP_INLINE void addTerm() {
+  // The term at which some lane starts or skips.
+  BBP_INLINE void addOddTerm() {
+    Words<kLanes> started;
     Words<kLanes> skipped;
     BBP_FOR_LANES(k, kLanes) {
-      const bool multiple = skipAt_[k] == left_;
-      const bool early = left_ > length_[k];
-      skipped[k] = choice(multiple) | choice(early);
-      skipAt_[k] -= multiple ? static_cast<i64>(p_[k]) : 0;
+      started[k] = choice(startAt_[k] == left_);
+      skipped[k] = choice(skipAt_[k] == left_);
+      if (started[k] != 0) startAt_[k] = 0;
+      if (skipped[k] != 0) skipAt_[k] -= static_cast<i64>(p_[k]);
     }
+    const Bits start(started);
+    sum_ = {select(start, Value::all(0), sum_.top), select(start, moduli_.one(), sum_.bottom)};
     const Bits skip(skipped);
-    const Value c = select(skip, moduli_.one(), c_);
-    sum_.top = moduli_.multiply(sum_.top, moduli_.multiply(c, ratio_)) +
-               select(skip, Value::all(0), sum_.bottom);
+    addTerm(select(skip, moduli_.one(), c_), select(skip, Value::all(0), sum_.bottom));
+  }
+
+  BBP_INLINE void addTerm(const Value& c, const Value& addend) {
+    sum_.top = moduli_.multiply(sum_.top, moduli_.multiply(c, ratio_)) + addend;
     sum_.bottom = moduli_.multiply(c, sum_.bottom);
     c_ = c_ + cofactorGap(1);
     if (paired_) ratio_ = -ratio_;
@@ -181,8 +188,8 @@ class CofactorWalk {
 
   const Moduli& moduli_;
   Words<kLanes> p_;
-  std::array<u32, kLanes> length_;
-  std::array<i64, kLanes> skipAt_;  // left_ at the next multiple of p; not positive if none comes
+  std::array<u32, kLanes> startAt_;  // left_ at the lane's first term; 0 once it has started
+  std::array<i64, kLanes> skipAt_;   // left_ at the next multiple of p; not positive if none comes
   u32 left_ = 0;
   Value c_;      // the next cofactor
   Value ratio_;  // the last term's numerator over the next one's
