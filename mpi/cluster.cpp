@@ -113,13 +113,10 @@ class Rank {
     watchdog_.emplace(kPatienceOnceStopped, giveUp, request_.stop);
   }
 
-  // Leaves the checkpoint, and the result, of a run that is stopped before it gives any order. So
-  // the worker that a run must have is only a name.
+  // Leaves the checkpoint, and the result, of a run that is stopped before it gives any order.
   [[nodiscard]] Result runStopped() const {
     LocalTransport nobody({});
-    const WorkerReport standIn{0, hostName(), {DeviceKind::kCpu, "none", ""}};
-    Result result = runOnWorkers(request_, nobody, {standIn}, reporter_->observer);
-    result.workers.clear();
+    Result result = runOnWorkers(request_, nobody, {}, reporter_->observer);
     result.ranks = launch_.size.value_or(1);
     return result;
   }

@@ -1,7 +1,5 @@
 #include "bbp/exact/interval.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <charconv>
 #include <stdexcept>
@@ -53,8 +51,12 @@ Interval Interval::fromLimbSums(std::span<const i128> sums, u64 error) {
 int Interval::width() const { return static_cast<int>(limbs_.size()) * kLimbBits; }
 
 std::string Interval::hex() const {
-  std::string text;
-  for (const u64 limb : limbs_) text += fmt::format("{:0{}X}", limb, kLimbDigits);
+  std::string text(limbs_.size() * kLimbDigits, '0');
+  auto digit = text.begin();
+  for (const u64 limb : limbs_) {
+    for (int bit = kLimbBits - 4; bit >= 0; bit -= 4)
+      *digit++ = "0123456789ABCDEF"[limb >> bit & 15];
+  }
   return text;
 }
 

@@ -57,7 +57,7 @@ Ending Coordinator::fill(Ledger& ledger, const AuditPolicy& policy, const Heartb
   repaired_ += counts.repaired;
   if (scheduler.disputed()) return Ending::kDisputed;
   if (scheduler.done()) return Ending::kDone;
-  if (working_ == 0) throw std::runtime_error(lastLoss_);
+  if (working_ == 0 && going) throw std::runtime_error(lastLoss_);
   return Ending::kStopped;
 }
 

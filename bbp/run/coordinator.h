@@ -45,7 +45,8 @@ class Coordinator {
   Warn warn_;
   Stopwatch clock_;
   std::size_t working_ = 0;
-  std::string lastLoss_;  // why the worker that went last is gone
+  std::string lastLoss_ =
+      "a run needs at least one device";  // why the worker that went last is gone
   std::set<DeviceId> namedOverdue_;
   std::uint64_t audited_ = 0;
   std::uint64_t repaired_ = 0;

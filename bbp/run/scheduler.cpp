@@ -1,7 +1,6 @@
 #include "bbp/run/scheduler.h"
 
 #include <algorithm>
-#include <stdexcept>
 #include <utility>
 
 namespace bbp {
@@ -37,7 +36,6 @@ Scheduler::Scheduler(Ledger& ledger, const std::vector<Member>& members, const A
       sampler_(policy, members.size()),
       auditor_(ledger.whole().job, ledger.model(), crew_.available(), policy.seed),
       counts_{std::vector<std::uint64_t>(members.size())} {
-  if (members.empty()) throw std::invalid_argument("a run needs at least one device");
   auditRecords();
 }
 
