@@ -8,4 +8,8 @@ find_package(benchmark REQUIRED)
 add_executable(bbppi_bench squaring.cu stages.cpp)
 target_link_libraries(bbppi_bench PRIVATE bbppi_options bbp_core benchmark::benchmark_main
                                           CUDA::cudart_static)
-set_target_properties(bbppi_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+add_executable(bbppi_kernels kernels.cpp)
+target_link_libraries(bbppi_kernels PRIVATE bbppi_options bbp_gemm fmt::fmt
+                                            nlohmann_json::nlohmann_json)
+set_target_properties(bbppi_bench bbppi_kernels
+                      PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)

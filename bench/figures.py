@@ -11,7 +11,7 @@ from pathlib import Path
 
 from measure import Bench, Figures
 
-SECTIONS = ("gpu", "peer", "launch", "benchmarks", "memory", "profiles", "cpu", "far")
+SECTIONS = ("gpu", "peer", "launch", "benchmarks", "memory", "profiles", "cpu", "ranks", "far")
 
 
 def main() -> None:

@@ -24,6 +24,7 @@ GPU_RUNS = (
     *(f"--digit 1e{power} --method term" for power in range(7, 12)),
     "--digit 1e10 --method term --arithmetic montgomery",
     "--digit 1e12 --arithmetic montgomery",
+    "--digit 1e12 --audit 0",
     "--digit 1e10 --verify",
     "--digit 1e11 --count 256",
     "--digit 1e11 --count 1000",
@@ -73,6 +74,14 @@ def output_of(command: list[str], folder: Path | None = None) -> str:
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+def profiled(command: list[str], metrics: list[str], *options: str) -> tuple[list[Figures], str]:
+    """The metrics of each kernel launch, from Nsight Compute, and all that was printed."""
+    profiler = ["ncu", "--clock-control=none", "--csv", "--page=raw", "--print-units=base"]
+    text = output_of([*profiler, *options, "--metrics", ",".join(metrics), *command])
+    _, *rows = csv.DictReader(line for line in text.splitlines() if line.startswith('"'))
+    return [{name: float(row[name].replace(",", "")) for name in metrics} for row in rows], text
+
+
 def median_of_three(seconds_of_run: Callable[[], float]) -> float:
     first = seconds_of_run()
     if first > LONG_RUN_SECONDS:
@@ -98,16 +107,17 @@ class Bench:
     def command(self, options: str) -> list[str]:
         return [str(self.build / "bbppi"), "--json", "--quiet", *options.split()]
 
-    def timed(self, options: str) -> Figures:
+    def timed(self, options: str, launcher: tuple[str, ...] = ()) -> Figures:
         """A time counts only if the digits match the published ones, where there are any."""
         figures: Figures = {}
 
         def run() -> float:
-            result = json.loads(output_of(self.command(options)))
+            result = json.loads(output_of([*launcher, *self.command(options)]))
             known = published_digits().get(result["position"], "") if result["digits"] else ""
             if any(a != b for a, b in zip(known, result["digits"] or "", strict=False)):
                 raise RuntimeError(f"wrong digits from {options}")
             figures.update(device=result["workers"][0]["name"], digits=result["digits"])
+            figures["threads"] = [worker["threads"] for worker in result["workers"]]
             return float(result["seconds"]["compute"])
 
         figures["seconds"] = median_of_three(run)
@@ -131,6 +141,15 @@ class Bench:
             return time.perf_counter() - start
 
         return {"seconds": median_of_three(run), "cores": os.cpu_count()}
+
+    def ranks(self) -> Figures:
+        """Single-thread CPU ranks under mpirun, against as many threads of one process."""
+        figures: Figures = {}
+        for count in (1, 2, 4, 8, 16):
+            options = f"--digit {count * 500}M --backend cpu --threads {count}"
+            launcher = ("mpirun", "-n", str(count))
+            figures[str(count)] = [self.timed(options, launcher), self.timed(options)]
+        return figures
 
     def peer(self) -> Figures:
         program = self.peer_program
@@ -176,9 +195,7 @@ class Bench:
             pipe: f"{name}.avg.pct_of_peak_sustained_elapsed" for pipe, name in PIPES.items()
         }
         duration = "gpu__time_duration.sum"
-        profiler = ["ncu", "--clock-control=none", "--csv", "--page=raw", "--print-units=base"]
-        profiler += ["-k", kernel, "-c", "5", "--metrics", ",".join([duration, *metrics.values()])]
-        lines = output_of(profiler + self.command(options)).splitlines()
-        launches = list(csv.DictReader(line for line in lines if line.startswith('"')))[1:]
-        longest = max(launches, key=lambda launch: float(launch[duration].replace(",", "")))
-        return {pipe: float(longest[metric]) for pipe, metric in metrics.items()}
+        names = [duration, *metrics.values()]
+        launches, _ = profiled(self.command(options), names, "-k", kernel, "-c", "5")
+        longest = max(launches, key=lambda launch: launch[duration])
+        return {pipe: longest[metric] for pipe, metric in metrics.items()}

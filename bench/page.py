@@ -1,11 +1,11 @@
 """Turns the measured figures into the page and its plot."""
 
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 from string import Template
 
 from measure import CPU_RUNS, PIPES, Figures
 from plot import draw_times
+from tables import number, table
 
 SQUARES = {
     "InDoubles": "Doubles",
@@ -13,17 +13,6 @@ SQUARES = {
     "Square": "Montgomery, 128-bit square",
     "Multiply": "Montgomery, 128-bit general multiply",
 }
-
-
-def number(value: float | None) -> str:
-    if value is None:
-        return ""
-    return f"{value:,.0f}" if value >= 1000 else f"{value:#.3g}".rstrip(".")
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, ["---"] + ["---:"] * (len(header) - 1), *rows]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def times_of(runs: Figures) -> str:
@@ -121,6 +110,18 @@ def write_page(figures: Figures, docs: Path) -> None:
         launch=f"{figures['launch']['seconds']:.2f}",
         positions=position_table(curves),
         others=times_of(runs),
+        ranks=table(
+            ["Cores", "Ranks, s", "Threads, s", "Ranks / threads"],
+            (
+                [
+                    cores,
+                    number(a["seconds"]),
+                    number(b["seconds"]),
+                    number(a["seconds"] / b["seconds"]),
+                ]
+                for cores, (a, b) in figures["ranks"].items()
+            ),
+        ),
         pipes=pipe_table(figures["profiles"]),
         memory=table(["Options", "GPU", "Host"], memory),
     )

@@ -36,16 +36,6 @@ __global__ __launch_bounds__(kPassThreads) void climbLadders(Ladder ladder, u64*
   results[thread] = words[0] ^ words[1] ^ words[2] ^ words[3];
 }
 
-template <class Launch>
-double deviceSeconds(const cuda::Stream& stream, Launch launch) {
-  cuda::Event start;
-  cuda::Event end;
-  start.record(stream);
-  launch();
-  end.record(stream);
-  return end.secondsSince(start);
-}
-
 template <class Moduli>
 void squareAlone(benchmark::State& state) {
   if (skippedWithoutGpu(state)) return;
@@ -60,7 +50,7 @@ void squareAlone(benchmark::State& state) {
     cuda::checkLaunch("the ladders");
   };
   launch();
-  while (state.KeepRunning()) state.SetIterationTime(deviceSeconds(stream, launch));
+  while (state.KeepRunning()) state.SetIterationTime(stream.secondsOf(launch));
   state.SetItemsProcessed(state.iterations() * ladder.steps *
                           static_cast<i64>(results.size() * kLanes * kLaddersOfThread));
 }
@@ -77,7 +67,7 @@ void squareByTerm(benchmark::State& state) {
   DeviceSum sum;
   while (state.KeepRunning()) {
     sum.start(job.width, stream);
-    state.SetIterationTime(deviceSeconds(stream, [&] {
+    state.SetIterationTime(stream.secondsOf([&] {
       for (Range left = planner.body(wholeRange(job)); !left.empty();) {
         const Batch batch = planner.firstBatch(left);
         launchTerms<Moduli>(std::get<TermPass>(batch.passes[0].work), sum.rows(), stream);

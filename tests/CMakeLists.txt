@@ -1,21 +1,34 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+function(bbppi_add_test_program name sources libraries)
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE bbppi_options GTest::gtest_main GTest::gmock ${libraries})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endfunction()
+
 # bbppi_add_test(NAME SOURCES ... LIBRARIES ...) makes one GoogleTest program.
 function(bbppi_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
-  add_executable(${name} ${arg_SOURCES})
-  target_link_libraries(${name} PRIVATE bbppi_options GTest::gtest_main GTest::gmock
-                                        ${arg_LIBRARIES})
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  bbppi_add_test_program(${name} "${arg_SOURCES}" "${arg_LIBRARIES}")
   # Tests name their data relative to the root of the source tree.
   gtest_discover_tests(${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST
                        PROPERTIES TIMEOUT 300)
+endfunction()
+
+# Likewise, but the tests with "Gpu" in their name get the label gpu.
+function(bbppi_add_device_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  bbppi_add_test_program(${name} "${arg_SOURCES}" "${arg_LIBRARIES}")
+  set(discovery WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} NO_PRETTY_VALUES)
+  gtest_discover_tests(${name} ${discovery} TEST_FILTER -*Gpu* PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name} ${discovery} TEST_FILTER *Gpu* PROPERTIES TIMEOUT 900 LABELS gpu)
 endfunction()
 
 # Simple things first, so that the first failure is the informative one.
 add_subdirectory(core)
 add_subdirectory(store)
 add_subdirectory(run)
+add_subdirectory(gemm)
 add_subdirectory(mpi)
 add_subdirectory(app)

@@ -35,6 +35,10 @@ class Stream {
   [[nodiscard]] cudaStream_t get() const { return stream_.get(); }
   void synchronize() const { BBP_CUDA(cudaStreamSynchronize(get())); }
 
+  // The device's time for what `enqueue` puts in this stream. Waits for it.
+  template <class Enqueue>
+  double secondsOf(Enqueue enqueue) const;
+
  private:
   std::unique_ptr<CUstream_st, Releaser<cudaStreamDestroy>> stream_;
 };
@@ -63,6 +67,16 @@ class Event {
  private:
   std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>> event_;
 };
+
+template <class Enqueue>
+double Stream::secondsOf(Enqueue enqueue) const {
+  Event start;
+  Event end;
+  start.record(*this);
+  enqueue();
+  end.record(*this);
+  return end.secondsSince(start);
+}
 
 template <class T>
 class Buffer {

@@ -183,12 +183,7 @@ class GpuBackend final : public Backend {
   template <class Launch>
   static void timed(const cuda::Stream& stream, double* seconds, Launch launch) {
     if (seconds == nullptr) return launch();
-    cuda::Event start;
-    cuda::Event end;
-    start.record(stream);
-    launch();
-    end.record(stream);
-    *seconds += end.secondsSince(start);
+    *seconds += stream.secondsOf(launch);
   }
 
   GpuInfo gpu_;

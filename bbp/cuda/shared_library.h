@@ -1,0 +1,32 @@
+// A library that is loaded at run time, since the program must start without it.
+#pragma once
+
+#include <dlfcn.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace bbp::cuda {
+
+// It stays loaded: NVIDIA's libraries leave handlers behind that run at exit.
+class SharedLibrary {
+ public:
+  explicit SharedLibrary(const std::string& file)
+      : file_(file), handle_(dlopen(file.c_str(), RTLD_LAZY | RTLD_LOCAL)) {}
+
+  [[nodiscard]] bool loaded() const { return handle_ != nullptr; }
+  [[nodiscard]] const std::string& file() const { return file_; }
+
+  template <class Function>
+  Function* function(const char* name) const {
+    void* symbol = loaded() ? dlsym(handle_, name) : nullptr;
+    if (symbol == nullptr) throw std::runtime_error(std::string(name) + " is not in " + file_);
+    return reinterpret_cast<Function*>(symbol);
+  }
+
+ private:
+  std::string file_;
+  void* handle_;
+};
+
+}  // namespace bbp::cuda

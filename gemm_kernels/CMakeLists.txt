@@ -1,0 +1,30 @@
+# The matrix workloads. They need CUDA, but neither cuBLAS nor cuSPARSELt to link or start.
+if(NOT BBPPI_HAVE_CUDA)
+  return()
+endif()
+
+# These use instructions that exist in sm_90a alone, which CMake 3.22 cannot name.
+add_library(bbp_gemm_hopper OBJECT hgemm/wgmma.cu spmm/wgmma_sp.cu)
+set_target_properties(bbp_gemm_hopper PROPERTIES CUDA_ARCHITECTURES OFF)
+target_compile_options(bbp_gemm_hopper PRIVATE -gencode=arch=compute_90a,code=sm_90a
+                                               -Xptxas=--warn-on-spills)
+target_link_libraries(bbp_gemm_hopper PRIVATE bbppi_options)
+
+add_library(bbp_gemm STATIC
+  problem.cpp
+  timing.cpp
+  variants.cpp
+  common/compare.cu
+  common/shape.cpp
+  transpose/transpose.cu
+  sgemm/tiled.cu
+  sgemm/warp_tiled.cu
+  hgemm/wmma.cu
+  spmm/format.cpp
+  spmm/mma_sp.cu
+  hopper/tensor_map.cpp
+  vendor/cublas.cpp
+  vendor/cusparselt.cpp
+  $<TARGET_OBJECTS:bbp_gemm_hopper>)
+target_link_libraries(bbp_gemm PUBLIC CUDA::cudart_static
+                               PRIVATE bbppi_options fmt::fmt ${CMAKE_DL_LIBS})

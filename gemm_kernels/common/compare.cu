@@ -1,0 +1,50 @@
+#include <bit>
+
+#include "gemm_kernels/common/compare.h"
+
+namespace bbp::gemm {
+namespace {
+
+// tally[0] counts the wrong. tally[1] is the worst of the rest: floats from 0 order as their bits
+// do.
+template <class Reference, class T>
+__global__ void compareElements(Reference reference, const T* found, u32* tally) {
+  const u32 index = blockIdx.x * blockDim.x + threadIdx.x;
+  if (index >= reference.shape.m * reference.shape.n) return;
+  const float share = reference.at(index).shareOfTolerance(widened(found[index]));
+  if (share > 1) {
+    atomicAdd(tally, 1);
+  } else if (share > 0) {
+    atomicMax(tally + 1, __float_as_uint(share));
+  }
+}
+
+template <class Reference, class T>
+Check compare(const Reference& reference, const T* found, const cuda::Stream& stream) {
+  cuda::Buffer<u32> tally(2);
+  tally.clear(stream, 2);
+  const u32 blocks = divideUp(reference.shape.m * reference.shape.n, 256U);
+  compareElements<<<blocks, 256, 0, stream.get()>>>(reference, found, tally.data());
+  cuda::checkLaunch("the comparison");
+  const std::vector<u32> counts = tally.download(stream, 2);
+  return {counts[0], std::bit_cast<float>(counts[1])};
+}
+
+}  // namespace
+
+Check compareOnDevice(const TransposeReference& reference, const float* found,
+                      const cuda::Stream& stream) {
+  return compare(reference, found, stream);
+}
+
+Check compareOnDevice(const ProductReference<float>& reference, const float* found,
+                      const cuda::Stream& stream) {
+  return compare(reference, found, stream);
+}
+
+Check compareOnDevice(const ProductReference<__half>& reference, const __half* found,
+                      const cuda::Stream& stream) {
+  return compare(reference, found, stream);
+}
+
+}  // namespace bbp::gemm

@@ -1,0 +1,155 @@
+// Gathered 2:4 SpMM in the style of Ampere: mma.sp, fed by stages of cp.async.
+#include "gemm_kernels/common/launch.cuh"
+#include "gemm_kernels/common/tile_copy.cuh"
+#include "gemm_kernels/kernels.h"
+#include "gemm_kernels/spmm/format.h"
+
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1205
+#define BBP_MMA_SP "mma.sp::ordered_metadata"
+#else
+#define BBP_MMA_SP "mma.sp"
+#endif
+
+namespace bbp::gemm {
+namespace {
+
+constexpr u32 kColumns = 64;
+constexpr u32 kStages = 4;
+constexpr u32 kWarpRows = 32;
+
+template <u32 kRows>
+struct Stage {
+  SharedTile<__half, kRows, kSparseStep / 2, 8> values;
+  SharedTile<__half, kSparseStep, kColumns, 8> b;
+  alignas(kChunkBytes) u32 metadata[kRows * 2];
+};
+
+struct Fragment {
+  u32 words[4];
+};
+
+// Four 8 x 8 matrices. Each lane names one of their rows.
+template <bool kTransposed>
+__device__ Fragment loadMatrices(const __half* row) {
+  Fragment f;
+  const auto address = static_cast<u32>(__cvta_generic_to_shared(row));
+#define BBP_LOAD_MATRICES(form)                                                         \
+  asm volatile("ldmatrix.sync.aligned.m8n8.x4" form ".shared.b16 {%0,%1,%2,%3}, [%4];"  \
+               : "=r"(f.words[0]), "=r"(f.words[1]), "=r"(f.words[2]), "=r"(f.words[3]) \
+               : "r"(address)                                                           \
+               : "memory")
+  if constexpr (kTransposed) {
+    BBP_LOAD_MATRICES(".trans");
+  } else {
+    BBP_LOAD_MATRICES("");
+  }
+  return f;
+}
+
+// 16 x 8 x 32. kHalf says which half of a step it is, and so which lanes have its metadata.
+template <u32 kHalf>
+__device__ void multiplySparse([[maybe_unused]] float4& sums, [[maybe_unused]] const Fragment& a,
+                               [[maybe_unused]] const Fragment& b, [[maybe_unused]] u32 metadata) {
+#if __CUDA_ARCH__ >= 800
+  asm(BBP_MMA_SP
+      ".sync.aligned.m16n8k32.row.col.f32.f16.f16.f32 "
+      "{%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9,%10,%11}, {%0,%1,%2,%3}, %12, %13;"
+      : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
+      : "r"(a.words[0]), "r"(a.words[1]), "r"(a.words[2]), "r"(a.words[3]), "r"(b.words[0]),
+        "r"(b.words[1]), "r"(b.words[2]), "r"(b.words[3]), "r"(metadata), "n"(kHalf));
+#else
+  __trap();  // the table keeps this kernel from older GPUs
+#endif
+}
+
+template <u32 kThreads, u32 kRows>
+__device__ void loadStage(Stage<kRows>& stage, const Operands& p, u32 step) {
+  const u32 top = blockIdx.y * kRows;
+  const u32 gathered = p.shape.gatheredK();
+  const u32 first = step * kSparseStep;
+  const auto* values = static_cast<const __half*>(p.values) + (top * gathered + first) / 2;
+  const auto* b = static_cast<const __half*>(p.b) + blockIdx.x * kColumns;
+  const u8* columns = p.columns + top / p.shape.v * gathered + first;
+  stage.values.template load<kThreads, true>([&](u32 row) { return values + row * gathered / 2; },
+                                             InBackground{});
+  stage.b.template load<kThreads>(
+      [&](u32 row) { return b + ((first + row) / 4 * p.shape.g + columns[row]) * p.shape.n; },
+      InBackground{});
+  if (const u32 word = threadIdx.x * 4; word < kRows * 2) {
+    InBackground{}(stage.metadata + word, p.metadata + metadataIndex(p.shape.m, step, top) + word);
+  }
+}
+
+// One warp's kWarpRows x kWarpColumns of the results.
+template <u32 kWarpColumns>
+class WarpSums {
+ public:
+  template <u32 kHalf, u32 kRows>
+  __device__ void add(Stage<kRows>& stage) {
+    Fragment a[2];
+    u32 metadata[2];
+#pragma unroll
+    for (u32 i = 0; i < 2; ++i) {
+      a[i] = loadMatrices<false>(
+          stage.values.at(top_ + 16 * i + lane_ % 16, 16 * kHalf + lane_ / 16 * 8));
+      metadata[i] = stage.metadata[metadataIndex(kRows, 0, top_ + 16 * i) + lane_];
+    }
+#pragma unroll
+    for (u32 j = 0; j < kWarpColumns / 8; ++j) {
+      const Fragment b = loadMatrices<true>(stage.b.at(32 * kHalf + lane_, left_ + 8 * j));
+#pragma unroll
+      for (u32 i = 0; i < 2; ++i) multiplySparse<kHalf>(sums_[i][j], a[i], b, metadata[i]);
+    }
+  }
+
+  // Straight from the fragments, which fills only half of each 32-byte sector at a time.
+  __device__ void store(__half* tile, u32 stride) const {
+    auto* to = reinterpret_cast<__half2*>(tile + (top_ + lane_ / 4) * stride + left_) + lane_ % 4;
+#pragma unroll
+    for (u32 i = 0; i < 2; ++i) {
+#pragma unroll
+      for (u32 j = 0; j < kWarpColumns / 8; ++j) {
+        to[8 * i * stride + 4 * j] = __floats2half2_rn(sums_[i][j].x, sums_[i][j].y);
+        to[(8 * i + 4) * stride + 4 * j] = __floats2half2_rn(sums_[i][j].z, sums_[i][j].w);
+      }
+    }
+  }
+
+ private:
+  u32 lane_ = threadIdx.x % 32;
+  u32 top_ = threadIdx.x / 32 / (kColumns / kWarpColumns) * kWarpRows;
+  u32 left_ = threadIdx.x / 32 % (kColumns / kWarpColumns) * kWarpColumns;
+  float4 sums_[2][kWarpColumns / 8] = {};
+};
+
+constexpr u32 kThreads = 128;
+
+template <u32 kRows>
+__global__ __launch_bounds__(kThreads) void sparseProduct(const __grid_constant__ Operands p) {
+  extern __shared__ __align__(128) unsigned char memory[];
+  auto* stages = reinterpret_cast<Stage<kRows>*>(memory);
+  WarpSums<kRows * kColumns / kWarpRows / (kThreads / 32)> sums;
+  runStages<kStages>(
+      p.shape.gatheredK() / kSparseStep,
+      [&](u32 stage, u32 step) { loadStage<kThreads>(stages[stage], p, step); },
+      [&](u32 stage) {
+        sums.template add<0>(stages[stage]);
+        sums.template add<1>(stages[stage]);
+      });
+  sums.store(static_cast<__half*>(p.c) + blockIdx.y * kRows * p.shape.n + blockIdx.x * kColumns,
+             p.shape.n);
+}
+
+template <u32 kRows>
+Launch prepare(const Operands& operands) {
+  const Grid grid{tilesOf(operands.shape, kRows, kColumns), kThreads,
+                  kStages * sizeof(Stage<kRows>)};
+  return launcher(sparseProduct<kRows>, grid, operands);
+}
+
+}  // namespace
+
+Launch mmaSparseSmall(const Operands& operands) { return prepare<32>(operands); }
+Launch mmaSparseLarge(const Operands& operands) { return prepare<128>(operands); }
+
+}  // namespace bbp::gemm
