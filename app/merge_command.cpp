@@ -3,7 +3,6 @@
 #include <array>
 #include <iostream>
 #include <stdexcept>
-#include <system_error>
 
 #include "app/gap_report.h"
 #include "app/json_report.h"
@@ -60,12 +59,8 @@ ExitCode report(const Outcome& outcome) {
   if (outcome.result.verified == false) {
     writeMessage(std::cerr, "run each part's command again with --audit 1 to repair it");
   }
-  try {
-    writeResult(outcome.options.json ? jsonReport(outcome) : digitsLine(outcome));
-  } catch (const std::system_error& error) {
-    if (outcome.exitCode() != ExitCode::kWrong) throw;
-    writeMessage(std::cerr, error.what());  // a wrong result outranks a lost one
-  }
+  writeVerdict(outcome.options.json ? jsonReport(outcome) : digitsLine(outcome),
+               outcome.exitCode() == ExitCode::kWrong);
   return outcome.exitCode();
 }
 

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <iostream>
 #include <new>
 #include <ostream>
 #include <system_error>
@@ -28,6 +29,15 @@ void prepareStandardOutput() {
 void writeResult(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) throwWriteError();
   if (std::fflush(stdout) != 0) throwWriteError();
+}
+
+void writeVerdict(std::string_view text, bool wrong) {
+  try {
+    writeResult(text);
+  } catch (const std::system_error& error) {
+    if (!wrong) throw;
+    writeMessage(std::cerr, error.what());
+  }
 }
 
 void writeMessage(std::ostream& stream, std::string_view message) {

@@ -14,6 +14,9 @@ void prepareStandardOutput();
 // Throws std::system_error unless all of `text` reached standard output.
 void writeResult(std::string_view text);
 
+// The same, except that a result which is `wrong` outranks a lost one: then it only says so.
+void writeVerdict(std::string_view text, bool wrong);
+
 // One line with the program's name, in one write, so that those of several ranks do not mix.
 void writeMessage(std::ostream& stream, std::string_view message);
 

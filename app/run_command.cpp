@@ -2,7 +2,6 @@
 
 #include <iostream>
 #include <string_view>
-#include <system_error>
 
 #include "app/json_report.h"
 #include "app/outcome.h"
@@ -64,12 +63,8 @@ ExitCode report(const Outcome& outcome) {
   if (!outcome.options.quiet) std::cerr << summary(outcome);
   for (const std::string& message : outcome.disagreements()) writeMessage(std::cerr, message);
   if (outcome.result.stopped) writeMessage(std::cerr, outcome.adviceOnStop());
-  try {
-    writeResult(outcome.options.json ? jsonReport(outcome) : digitsLine(outcome));
-  } catch (const std::system_error& error) {
-    if (outcome.exitCode() != ExitCode::kWrong) throw;
-    writeMessage(std::cerr, error.what());  // a wrong result outranks a lost one
-  }
+  writeVerdict(outcome.options.json ? jsonReport(outcome) : digitsLine(outcome),
+               outcome.exitCode() == ExitCode::kWrong);
   return outcome.exitCode();
 }
 

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <iostream>
-#include <system_error>
 
 #include "app/operands.h"
 #include "app/output.h"
@@ -34,15 +33,10 @@ ExitCode report(const RunState& state, const Arguments& arguments) {
                  "verification failed: the two formulas disagree; run the command again with "
                  "--audit 1 to find and repair the bad ranges");
   }
-  try {
-    if (arguments.has("json")) {
-      writeResult(statusAsJson(state, standing));
-    } else if (!arguments.has("quiet")) {
-      writeResult(statusInWords(state, standing));
-    }
-  } catch (const std::system_error& error) {
-    if (!wrong) throw;
-    writeMessage(std::cerr, error.what());  // a wrong result outranks a lost one
+  if (arguments.has("json")) {
+    writeVerdict(statusAsJson(state, standing), wrong);
+  } else if (!arguments.has("quiet")) {
+    writeVerdict(statusInWords(state, standing), wrong);
   }
   if (wrong) return ExitCode::kWrong;
   return state.finished() ? ExitCode::kDone : ExitCode::kStopped;

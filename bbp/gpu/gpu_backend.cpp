@@ -24,6 +24,9 @@ constexpr u64 kFirstSieved = u64{1} << 22;
 // A counter of the sum takes 2^31 additions, and a batch makes fewer than 2^20.
 constexpr u32 kBatchesOfSum = 2048;
 
+// A table of this reach takes a millisecond, so a high range need not wait for the whole one.
+constexpr u32 kSmallReach = 2048;
+
 // One batch in flight.
 struct Queue {
   explicit Queue(u32 capacity) : offsets(capacity) {}
@@ -69,14 +72,20 @@ struct GpuJob {
                tuning.residentThreads},
         planner(job, traits),
         costs(job),
-        table(job.formula, traits.tableReach,
-              job.method == Method::kPrime ? std::launch::async : std::launch::deferred) {}
+        smallTable(job.formula, std::min(traits.tableReach, kSmallReach), std::launch::deferred),
+        wholeTable(job.formula, traits.tableReach,
+                   job.method == Method::kPrime ? std::launch::async : std::launch::deferred) {}
+
+  DeviceTable& tableFor(Range primes) {
+    return 2 * job.shift() / primes.low <= kSmallReach ? smallTable : wholeTable;
+  }
 
   Job job;
   DeviceTraits traits;
   Planner planner;
   CostModel costs;
-  DeviceTable table;
+  DeviceTable smallTable;
+  DeviceTable wholeTable;
 };
 
 double& stageOf(const Batch& batch, StageSeconds& stages) {
@@ -143,7 +152,7 @@ class GpuBackend final : public Backend {
   void enqueue(const Batch& batch, Queue& queue) {
     queue.stream.synchronize();
     PassInputs inputs{sum_.rows(), {}, {batch.range.low, queue.list(), true}, 0};
-    if (batch.needsTable()) inputs.table = job_->table.view(queue.stream);
+    if (batch.needsTable()) inputs.table = job_->tableFor(batch.range).view(queue.stream);
     if (batch.needsPrimes()) inputs.expectedPrimes = listPrimes(batch.range, queue);
     timed(queue.stream, tuning_.stages ? &stageOf(batch, *tuning_.stages) : nullptr, [&] {
       for (const Pass& pass : batch.passes) {

@@ -88,6 +88,7 @@ class Consumer {
 
   // Each warp tells every producer that writes to this block.
   __device__ static void release(Barrier empty) {
+    __syncwarp();  // every lane has read its metadata
     if constexpr (Plan::kPaired == 1) {
       if (lane() == 0) empty.arrive();
     } else if (lane() < Plan::kPaired) {

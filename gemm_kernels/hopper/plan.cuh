@@ -23,8 +23,7 @@ inline constexpr u32 kBoxColumns = 64;
 inline constexpr u32 kWarpgroup = 128;
 
 // kSplits blocks share the k of one tile, and each finishes 64 of its columns.
-template <Feed kFeedOfPlan, u32 kConsumerCount, u32 kColumnCount, u32 kSplitCount = 1,
-          u32 kMostStages = 8>
+template <Feed kFeedOfPlan, u32 kConsumerCount, u32 kColumnCount, u32 kSplitCount = 1>
 struct HopperPlan {
   static constexpr Feed kFeed = kFeedOfPlan;
   static constexpr u32 kConsumers = kConsumerCount;
@@ -45,6 +44,9 @@ struct HopperPlan {
   static constexpr u32 kOutBoxBytes = 16 * kBoxColumns * 2;  // a warp has two
   static constexpr u32 kOutBytes = kConsumers * 4 * 2 * kOutBoxBytes;
   static constexpr u32 kPartialBytes = kSplits == 1 ? 0 : 64 * kColumns * 4;
+
+  // A split tile is short, and gains nothing from more than four.
+  static constexpr u32 kMostStages = kSplits == 1 ? 8 : 4;
 
   // Of the 227 KiB that a block can have, less the barriers.
   static constexpr u32 kStages =

@@ -50,7 +50,6 @@ __device__ void gatherTile(const HopperProduct& p, typename Plan::Memory& memory
   for (u32 step = tile.firstStep; step < tile.endStep; ++step, ring.advance()) {
     const u32 held = (step - tile.firstStep) % 8;
     ring.awaitEmpty();
-    if (threadIdx.x == 0) requestBoxes(p, memory, ring, tile, step);
     if (held == 0) {
       indices = nextIndices;
       nextIndices = indicesFrom(step + 8);
@@ -68,6 +67,8 @@ __device__ void gatherTile(const HopperProduct& p, typename Plan::Memory& memory
       }
     }
     ring.full().arriveAfterChunks();
+    // The warps take turns, after their own copies: one that always asked first held up each step.
+    if (lane == 0 && warp == step % 4) requestBoxes(p, memory, ring, tile, step);
   }
 }
 

@@ -5,8 +5,7 @@ namespace bbp::gemm {
 
 Launch wgmmaSparse(const Operands& operands) {
   const Shape& shape = operands.shape;
-  // With three stages two blocks fit an SM, so the next launch can start up beside this one.
-  using Split = HopperPlan<Feed::kGathered, 1, 128, 2, 3>;
+  using Split = HopperPlan<Feed::kGathered, 1, 128, 2>;
   const auto processors = static_cast<u32>(cuda::attribute(cudaDevAttrMultiProcessorCount));
   const bool fewTiles = clusterTiles<Split>(shape) * Split::kSplits <= processors;
   // A band reads the same columns of B, and a sparse A is small enough for it to be tall.

@@ -8,7 +8,7 @@
 #include "bbp/store/format.h"
 #include "bbp/store/loading.h"
 #include "tests/app/process.h"
-#include "tests/store/scratch.h"
+#include "tests/support/scratch_folder.h"
 
 namespace bbp::app {
 namespace {
@@ -47,7 +47,7 @@ struct StoredRun : testing::Test {
   void copyChanged(const std::string& from, const std::string& to, Change change) const {
     RunState state = loadState(pathOf(from)).state;
     change(state);
-    writeFile(pathOf(to), formatState(state));
+    test::writeFile(pathOf(to), formatState(state));
   }
 
   [[nodiscard]] Finished merge(const std::string& options = "") const {
@@ -71,8 +71,8 @@ struct StoredRun : testing::Test {
     return commands;
   }
 
-  Scratch folder;
-  std::string parts = folder.at("Ann's parts");
+  test::ScratchFolder folder;
+  std::string parts = folder.file("Ann's parts");
 };
 
 TEST_F(StoredRun, MergePrintsCommandsThatFillTheGaps) {
@@ -80,7 +80,7 @@ TEST_F(StoredRun, MergePrintsCommandsThatFillTheGaps) {
   compute("b", "--part 3/4");
   compute("c", "--second --part 1/2");
   copyChanged("b", "b", dropLastRecord);
-  writeFile(pathOf("slurm-1.out"), "bbppi: a log\n");
+  test::writeFile(pathOf("slurm-1.out"), "bbppi: a log\n");
   const Finished gap = merge();
   expectFailure(gap, 1, "--part 4/4");
   EXPECT_THAT(gap.err, AllOf(HasSubstr("--second --part"), HasSubstr("slurm-1.out")));
@@ -153,7 +153,7 @@ TEST_F(StoredRun, StatusTellsFinishedFromUnfinished) {
 TEST_F(StoredRun, StatusFallsBackToThePreviousFile) {
   compute("a", "--part 1/2");
   std::filesystem::rename(pathOf("a"), pathOf("a.previous"));
-  writeFile(pathOf("a"), "bbppi-check");
+  test::writeFile(pathOf("a"), "bbppi-check");
   const Finished run = status("a");
   EXPECT_EQ(run.code, 0);
   EXPECT_THAT(run.err, HasSubstr("is damaged"));

@@ -1,15 +1,14 @@
 // Runs with real checkpoints and the real CPU back end, posing as GPUs that may misbehave.
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <atomic>
-#include <filesystem>
 #include <stdexcept>
 
 #include "bbp/cpu/cpu_backend.h"
 #include "bbp/run/run.h"
 #include "bbp/store/checkpoint.h"
 #include "tests/support/fake_backend.h"
+#include "tests/support/scratch_folder.h"
 
 namespace bbp::test {
 namespace {
@@ -23,12 +22,9 @@ constexpr std::string_view kDigits = "7AF5863EFED8DE97033CD0F6B80A3D26";  // at 
 class Resume : public testing::Test {
  protected:
   void SetUp() override {
-    std::filesystem::create_directories(folder_);
     request_.position = 10'000'001;
-    request_.checkpoint = folder_ / "run";
+    request_.checkpoint = folder_.file("run");
   }
-
-  void TearDown() override { std::filesystem::remove_all(folder_); }
 
   // A CPU worker, so that its units are small. `spoil` may change each share, or throw.
   std::unique_ptr<Backend> device(const std::string& name,
@@ -61,8 +57,7 @@ class Resume : public testing::Test {
 
   RunState stored() { return Checkpoint(request_.checkpoint.value(), {}).found().value(); }
 
-  std::filesystem::path folder_ =
-      std::filesystem::temp_directory_path() / ("bbppi-resume-" + std::to_string(getpid()));
+  ScratchFolder folder_;
   Request request_;
   std::atomic<std::uint64_t> computed_ = 0;
   std::vector<std::string> warnings_;
@@ -150,7 +145,7 @@ TEST_F(Resume, AuditingAFinishedFileGoesOnlyAsFarAsAsked) {
 TEST_F(Resume, AuditingEverythingRepairsAFailedVerification) {
   for (const Formula faulty : {Formula::kHutton, Formula::kBellard}) {
     for (const std::string auditor : {"a", "b"}) {
-      request_.checkpoint = folder_ / (std::string(name(faulty)) + auditor);
+      request_.checkpoint = folder_.file(std::string(name(faulty)) + auditor);
       request_.verify = true;
       request_.audit = 0;
       EXPECT_EQ(run(device("a", slipping(faulty, 1))).verified, false);
@@ -197,7 +192,7 @@ TEST_F(Resume, ADisputeGivesNoDigitsAndLeavesTheFileSuspect) {
 TEST_F(Resume, PartsOfBothSumsAddUp) {
   std::array<std::optional<Share>, 2> sums;
   for (std::uint32_t index = 0; index < 6; ++index) {
-    request_.checkpoint = folder_ / std::to_string(index);
+    request_.checkpoint = folder_.file(std::to_string(index));
     request_.second = index >= 3;
     request_.part = Part{index % 3 + 1, 3};
     const Result result = run(device("a"));

@@ -13,7 +13,7 @@
 #include "bbp/store/format.h"
 #include "bbp/store/loading.h"
 #include "tests/store/samples.h"
-#include "tests/store/scratch.h"
+#include "tests/support/scratch_folder.h"
 
 namespace bbp {
 namespace {
@@ -77,8 +77,8 @@ struct CheckpointTest : testing::Test {
     }
   }
 
-  Scratch folder;
-  std::string path = folder.at("a");
+  test::ScratchFolder folder;
+  std::string path = folder.file("a");
   std::string previous = path + ".previous";
   std::vector<std::string> warnings;
 };
@@ -107,15 +107,15 @@ TEST_F(CheckpointTest, FinishesABackgroundSaveAtItsEnd) {
 
 TEST_F(CheckpointTest, FallsBackAndNeverKeepsTheDamagedFile) {
   saveTwice();
-  const std::string good = contentsOf(path);
+  const std::string good = test::contentsOf(path);
   for (const std::string& damaged : {good.substr(0, 50), std::string(), std::string(99, '\0'),
                                      'X' + good.substr(1), sealed("position 1\n")}) {
     warnings.clear();
-    writeFile(path, damaged);
+    test::writeFile(path, damaged);
     Checkpoint checkpoint = open(path);
     EXPECT_EQ(checkpoint.found(), upTo(1));
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("is damaged")));
-    EXPECT_EQ(contentsOf(path), damaged);
+    EXPECT_EQ(test::contentsOf(path), damaged);
     checkpoint.save(upTo(3));
     EXPECT_EQ(loadState(previous).state, upTo(1));
   }
@@ -147,32 +147,32 @@ TEST_F(CheckpointTest, RefusesTwoDamagedFiles) {
 TEST_F(CheckpointTest, LeavesForeignAndNewerFilesAlone) {
   saveTwice();
   for (const std::string text : {"my thesis\n", "bbppi-checkpoint 2\n"}) {
-    writeFile(path, text);
+    test::writeFile(path, text);
     EXPECT_NE(refusalOf(path), "");
-    EXPECT_EQ(contentsOf(path), text);
+    EXPECT_EQ(test::contentsOf(path), text);
     EXPECT_THAT(folder.names(), ElementsAre("a", "a.previous"));
   }
 }
 
 TEST_F(CheckpointTest, RefusesWhatCannotBeACheckpoint) {
   EXPECT_THAT(refusalOf(folder.path()), HasSubstr("is a folder"));
-  EXPECT_THAT(refusalOf(folder.at("no/a")), HasSubstr("cannot write"));
+  EXPECT_THAT(refusalOf(folder.file("no/a")), HasSubstr("cannot write"));
   EXPECT_THAT(refusalOf(""), HasSubstr("empty"));
-  ASSERT_EQ(mkfifo(folder.at("fifo").c_str(), 0600), 0);
-  EXPECT_THAT(refusalOf(folder.at("fifo")), HasSubstr("not a regular file"));
-  EXPECT_THROW(loadState(folder.at("fifo")), std::runtime_error);
-  fs::create_symlink("loop", folder.at("loop"));
-  EXPECT_THAT(refusalOf(folder.at("loop")), HasSubstr("symbolic links"));
-  writeFile(path, formatState(upTo(1)));
+  ASSERT_EQ(mkfifo(folder.file("fifo").c_str(), 0600), 0);
+  EXPECT_THAT(refusalOf(folder.file("fifo")), HasSubstr("not a regular file"));
+  EXPECT_THROW(loadState(folder.file("fifo")), std::runtime_error);
+  fs::create_symlink("loop", folder.file("loop"));
+  EXPECT_THAT(refusalOf(folder.file("loop")), HasSubstr("symbolic links"));
+  test::writeFile(path, formatState(upTo(1)));
   fs::resize_file(path, kMostFileBytes + 1);
   EXPECT_THAT(refusalOf(path), HasSubstr("larger than"));
 }
 
 TEST_F(CheckpointTest, SavesAndLocksBehindALink) {
-  fs::create_symlink("a", folder.at("link"));
-  Checkpoint checkpoint = open(folder.at("link"));
+  fs::create_symlink("a", folder.file("link"));
+  Checkpoint checkpoint = open(folder.file("link"));
   checkpoint.save(upTo(1));
-  EXPECT_TRUE(fs::is_symlink(folder.at("link")));
+  EXPECT_TRUE(fs::is_symlink(folder.file("link")));
   EXPECT_EQ(loadState(path).state, upTo(1));
   EXPECT_THAT(refusalOf(path), HasSubstr("in use"));
   EXPECT_THAT(refusalOf(path), HasSubstr("in use")) << "a refused run must leave the lock";
@@ -187,7 +187,7 @@ TEST_F(CheckpointTest, OutlastsAFullDisk) {
     EXPECT_THROW(checkpoint.save(upTo(3)), std::runtime_error);
   }
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("cannot write")));
-  EXPECT_EQ(parseState(contentsOf(path)), upTo(2));
+  EXPECT_EQ(parseState(test::contentsOf(path)), upTo(2));
   EXPECT_THAT(folder.names(), ElementsAre("a", "a.in-use", "a.previous"));
   checkpoint.save(upTo(4));
   EXPECT_EQ(loadState(path).state, upTo(4));

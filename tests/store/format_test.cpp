@@ -9,7 +9,7 @@
 #include "bbp/store/envelope.h"
 #include "bbp/store/escaping.h"
 #include "tests/store/samples.h"
-#include "tests/store/scratch.h"
+#include "tests/support/scratch_folder.h"
 
 namespace bbp {
 namespace {
@@ -52,7 +52,7 @@ TEST(Format, RoundTrips) {
 }
 
 TEST(Format, OpensVersion1) {
-  EXPECT_EQ(parseState(contentsOf("tests/data/version-1.ckpt")), richState());
+  EXPECT_EQ(parseState(test::contentsOf("tests/data/version-1.ckpt")), richState());
 }
 
 TEST(Format, KeepsNamesOfAnyBytesAsBoundedText) {

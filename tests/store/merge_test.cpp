@@ -8,7 +8,7 @@
 #include "bbp/store/format.h"
 #include "bbp/store/remedies.h"
 #include "tests/store/samples.h"
-#include "tests/store/scratch.h"
+#include "tests/support/scratch_folder.h"
 
 namespace bbp {
 namespace {
@@ -20,7 +20,7 @@ using testing::ThrowsMessage;
 
 struct MergeTest : testing::Test {
   void put(const std::string& name, const RunState& state) const {
-    writeFile(folder.at(name), formatState(state));
+    test::writeFile(folder.file(name), formatState(state));
   }
 
   static RunState shareOf(Range range) {
@@ -39,7 +39,7 @@ struct MergeTest : testing::Test {
     EXPECT_EQ(merged.first->count, whole.count);
   }
 
-  Scratch folder;
+  test::ScratchFolder folder;
   Job job = stateWith({}).first->job;
   std::uint64_t end = wholeRange(job).high;
 };
@@ -79,7 +79,7 @@ TEST_F(MergeTest, NamesTheFilesThatDisagreeEvenBesideAGap) {
     share += inCount ? Share{Interval(job.width), 1} : Share{share.sum, 0};
     put("c", wrong);
     EXPECT_THAT(merge(collected()).conflict.value_or(""),
-                HasSubstr(": " + folder.at("b") + ", " + folder.at("c")));
+                HasSubstr(": " + folder.file("b") + ", " + folder.file("c")));
   }
 }
 
@@ -126,14 +126,14 @@ TEST_F(MergeTest, SortsOutWhatAFolderHolds) {
   put("a", shareOf({0, 10}));
   put("b.previous", shareOf({10, end}));
   for (const char* name : {"a.previous", "a.writing", "a.in-use", "log"}) {
-    writeFile(folder.at(name), "bbppi: something\n");
+    test::writeFile(folder.file(name), "bbppi: something\n");
   }
-  writeFile(folder.at("empty.log"), "");
+  test::writeFile(folder.file("empty.log"), "");
   const Collection all = collected();
   expectWhole(merge(all));
-  EXPECT_THAT(all.skipped, ElementsAre(folder.at("empty.log"), folder.at("log")));
+  EXPECT_THAT(all.skipped, ElementsAre(folder.file("empty.log"), folder.file("log")));
   EXPECT_THAT(all.warnings, ElementsAre(HasSubstr("b.previous")));
-  writeFile(folder.at("cut"), contentsOf(folder.at("a")).substr(0, 40));
+  test::writeFile(folder.file("cut"), test::contentsOf(folder.file("a")).substr(0, 40));
   EXPECT_THAT([&] { return collected(); },
               ThrowsMessage<std::runtime_error>(HasSubstr("cut is damaged")));
 }
