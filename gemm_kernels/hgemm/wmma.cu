@@ -107,7 +107,9 @@ __global__ __launch_bounds__(SmallSums<Sum>::kThreads, 2) void singleStage(Produ
       auto pipeline = ::cuda::make_pipeline();
       pipeline.producer_acquire();
       stage.load<kThreads>(p, step, [&](void* to, const void* from) {
-        ::cuda::memcpy_async(to, from, ::cuda::aligned_size_t<kChunkBytes>(kChunkBytes), pipeline);
+        // CUDA 12.0 cannot take void pointers here.
+        ::cuda::memcpy_async(static_cast<char*>(to), static_cast<const char*>(from),
+                             ::cuda::aligned_size_t<kChunkBytes>(kChunkBytes), pipeline);
       });
       pipeline.producer_commit();
       pipeline.consumer_wait();
