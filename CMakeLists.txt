@@ -21,7 +21,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/CompileOptions.cmake)
 
 add_subdirectory(bbp)
-add_subdirectory(gemm_kernels)
+add_subdirectory(gemm_kernels EXCLUDE_FROM_ALL)  # built for the targets that link it
 add_subdirectory(mpi)
 add_subdirectory(app)
 if(BBPPI_TESTS)
