@@ -21,9 +21,6 @@ using testing::HasSubstr;
 
 constexpr int kAlone = 0;
 
-// After a rank has died, it would wait a second or two before it exits.
-constexpr const char* kNoPauseOfMpirun = "OMPI_MCA_odls_base_sigkill_timeout=0";
-
 class Stopping : public testing::Test {
  protected:
   // It would take many minutes.
@@ -124,7 +121,7 @@ TEST(Kills, AtRandomMomentsNeverChangeTheDigits) {
     do {
       ranks = (ranks + 1 + static_cast<int>(random() % 3)) % 4;
       const bool resumes = fs::exists(file);
-      Running run(ranks, arguments, kNoPauseOfMpirun);
+      Running run(ranks, arguments);
       if (kills < wanted) {
         run.await([&] {
           return resumes ? occurrences(run.standardError(), "resuming") > 0 : fs::exists(file);

@@ -46,13 +46,13 @@ Output shell(const std::string& command) {
   return output;
 }
 
-// A hang ends in an exit code that no test expects. By default, mpirun would pause for a second or
-// two whenever it ends a job.
+// A hang ends in an exit code that no test expects. mpirun keeps its pause before it kills a job:
+// without one, that of Open MPI 4.1 now and then deadlocks after MPI_Abort.
 Output mpirun(int ranks, const std::string& arguments) {
-  return shell(fmt::format(
-      "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout 120 '{}' --quiet "
-      "--oversubscribe --bind-to none --mca odls_base_sigkill_timeout 0 -n {} '{}' {} </dev/null",
-      BBPPI_MPIEXEC, ranks, BBPPI_FAKE_CLUSTER, arguments));
+  return shell(
+      fmt::format("OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 timeout -k 5 120 '{}' "
+                  "--quiet --oversubscribe --bind-to none -n {} '{}' {} </dev/null",
+                  BBPPI_MPIEXEC, ranks, BBPPI_FAKE_CLUSTER, arguments));
 }
 
 void expectFailure(const std::string& fault, int rank, const std::string& cause) {
