@@ -43,9 +43,9 @@ std::vector<pid_t> childrenOf(pid_t parent) {
 
 }  // namespace
 
-Running::Running(int ranks, const std::string& arguments, const std::string& variables)
+Running::Running(int ranks, const std::string& arguments)
     : launched_(ranks > 0),
-      pid_(spawnShell(fmt::format("exec env {} {} '{}' {} </dev/null >'{}' 2>'{}'", variables,
+      pid_(spawnShell(fmt::format("exec env {} '{}' {} </dev/null >'{}' 2>'{}'",
                                   launched_ ? mpirunPrefix(ranks) : "", programPath(), arguments,
                                   folder_.file("out"), folder_.file("err")))) {}
 

@@ -15,8 +15,8 @@ namespace bbp::app {
 
 class Running {
  public:
-  // Under mpirun with that many ranks, or with 0 alone. `variables` are set for it.
-  Running(int ranks, const std::string& arguments, const std::string& variables = "");
+  // Under mpirun with that many ranks, or with 0 alone.
+  Running(int ranks, const std::string& arguments);
   Running(const Running&) = delete;
   Running& operator=(const Running&) = delete;
   ~Running();
