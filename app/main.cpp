@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "app/audit/command.h"
@@ -18,7 +19,7 @@
 #include "app/selftest/command.h"
 #include "app/status/command.h"
 #include "app/verify/command.h"
-#include "mpi/launcher.h"
+#include "bbp/util/time.h"
 
 namespace bbp::app {
 namespace {
@@ -48,13 +49,22 @@ ExitCode runProgram(std::span<const std::string> words) {
     prepareStandardOutput();
     return dispatch(words);
   } catch (const UsageError& error) {
-    // A launcher kills the job as soon as one rank fails, perhaps before rank 0 has said why. So
-    // the others leave quietly, and rank 0's exit code becomes the job's.
-    if (mpi::launcherRank() != 0) return ExitCode::kDone;
+    silenceOtherRanks();
     return fail(ExitCode::kBadCommandLine, error.what());
   } catch (const std::exception& error) {
     return fail(ExitCode::kCouldNotRun, causeOf(error));
   }
+}
+
+// A launcher kills the job as soon as one rank fails, perhaps before rank 0 has said why. So the
+// other ranks hold back a failure for as long again as they took, and a little more.
+ExitCode runAsRank(std::span<const std::string> words) {
+  const Stopwatch clock;
+  const ExitCode code = runProgram(words);
+  if (isSilenced() && code != ExitCode::kDone) {
+    std::this_thread::sleep_for(Seconds(clock.seconds() + 2));
+  }
+  return code;
 }
 
 }  // namespace
@@ -63,5 +73,5 @@ ExitCode runProgram(std::span<const std::string> words) {
 int main(int argc, char** argv) {
   std::vector<std::string> words;
   for (int i = 1; i < argc; ++i) words.emplace_back(argv[i]);
-  return static_cast<int>(bbp::app::runProgram(words));
+  return static_cast<int>(bbp::app::runAsRank(words));
 }

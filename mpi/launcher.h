@@ -29,8 +29,8 @@ bool startedAtTerminal();
 Launch detectLaunch(const Environment& environment, bool atTerminal = startedAtTerminal());
 
 // This process's rank as the environment gives it, or 0. It does not start MPI, so that a bad
-// command line can be reported once and at once. It is 0 except under an MPI launcher, which passes
-// on rank 0's exit code: only there may a process leave the verdict to rank 0.
+// command line can be reported once and at once. It is 0 except under an MPI launcher. The
+// variables may be stale, so only a rank that MPI has connected may leave the verdict to rank 0.
 int launcherRank();
 
 bool hasOtherRanks();

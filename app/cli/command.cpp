@@ -1,14 +1,21 @@
 #include "app/cli/command.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <iostream>
 
 #include "app/cli/output.h"
+#include "bbp/util/file.h"
 #include "mpi/launcher.h"
 #include "mpi/session.h"
 
 namespace bbp::app {
+namespace {
+
+bool silenced = false;
+
+}  // namespace
 
 ExitCode printOnce(std::string_view text) {
   if (mpi::launcherRank() == 0) writeResult(text);
@@ -30,6 +37,16 @@ void prepareOnRankZero(const std::function<void()>& prepare) {
     mpi::abandonJob(static_cast<int>(ExitCode::kCouldNotRun));
   }
 }
+
+void silenceOtherRanks() {
+  if (mpi::launcherRank() == 0) return;
+  silenced = true;
+  const Descriptor nowhere("/dev/null", O_WRONLY);
+  dup2(nowhere.number(), STDOUT_FILENO);
+  dup2(nowhere.number(), STDERR_FILENO);
+}
+
+bool isSilenced() { return silenced; }
 
 std::string release() { return BBPPI_VERSION; }
 

@@ -45,6 +45,10 @@ ExitCode printHelp(const Help& help, std::span<const Option> options);
 // For the files that only rank 0 reads, before MPI starts. If `prepare` throws, the job ends.
 void prepareOnRankZero(const std::function<void()>& prepare);
 
+// For work that every rank does alone: only rank 0 is heard from here on.
+void silenceOtherRanks();
+bool isSilenced();
+
 // Like 0.1.0.
 std::string release();
 

@@ -118,7 +118,8 @@ void publish(const Collection& all, const Merged& merged, int count, const Outpu
 ExitCode mergeFiles(Collection all, const RunOptions& options, const Arguments& arguments,
                     const Invocation& invocation) {
   std::optional<OutputFile> output;
-  if (const auto path = arguments.value("output", parseFileName)) output = openOutput(*path, all);
+  const auto path = arguments.value("output", parseFileName);
+  if (path && mpi::launcherRank() == 0) output = openOutput(*path, all);
   const auto count = [&] { return options.request.countGiven ? options.request.count : all.count; };
   Merged merged = merge(all, count());
   // No option hides a check that has failed.
@@ -146,12 +147,13 @@ ExitCode mergeFiles(Collection all, const RunOptions& options, const Arguments& 
 }  // namespace
 
 ExitCode mergeCommand(const Invocation& invocation) {
-  if (mpi::launcherRank() != 0) return ExitCode::kDone;
+  silenceOtherRanks();
   const Arguments arguments(invocation.words, kOptions, Files::kAny);
   if (arguments.has("help")) return printHelp(kHelp, kOptions);
   const RunOptions options = readOptions(arguments);
-  if (arguments.files().empty())
+  if (arguments.files().empty()) {
     throw UsageError("merge needs the files of a run, or their folder");
+  }
   return mergeFiles(collectAndWarn(arguments.files(), options.quiet), options, arguments,
                     invocation);
 }

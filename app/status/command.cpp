@@ -15,7 +15,6 @@
 #include "app/status/report.h"
 #include "bbp/checkpoint/files.h"
 #include "bbp/run/joined_run.h"
-#include "mpi/launcher.h"
 
 namespace bbp::app {
 namespace {
@@ -91,15 +90,16 @@ ExitCode reportFolder(const Arguments& arguments) {
 }  // namespace
 
 ExitCode statusCommand(const Invocation& invocation) {
-  if (mpi::launcherRank() != 0) return ExitCode::kDone;
+  silenceOtherRanks();
   const Arguments arguments(invocation.words, kOptions, Files::kAny);
   if (arguments.has("help")) return printHelp(kHelp, kOptions);
   if (arguments.files().size() != 1) {
     throw UsageError("status needs one file, or one folder");
   }
   std::error_code ignored;
-  if (std::filesystem::is_directory(arguments.files().front(), ignored))
+  if (std::filesystem::is_directory(arguments.files().front(), ignored)) {
     return reportFolder(arguments);
+  }
   const Loaded loaded = loadState(arguments.files().front());
   if (loaded.fallback) writeMessage(std::cerr, "warning: " + *loaded.fallback);
   return report(loaded.state, arguments);

@@ -86,6 +86,8 @@ TEST(Slurm, AProcessWithoutMpiGivesItsOwnVerdict) {
     EXPECT_EQ(bbppi("merge missing.ckpt", task).code, 1) << task;
     EXPECT_EQ(bbppi("--digit none", task).code, 2) << task;
   }
+  EXPECT_EQ(bbppi("status missing.ckpt", "PMIX_RANK=1").code, 1);  // left by an earlier launcher
+  EXPECT_EQ(bbppi("merge missing.ckpt", "PMIX_RANK=1").code, 1);
   for (const char* alone :
        {"SLURM_PROCID=1", "SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=8 SLURM_PTY_PORT=4000"}) {
     EXPECT_EQ(bbppi("--digit 1 --expect FFFF", alone).code, 3) << alone;
