@@ -11,6 +11,9 @@
 
 namespace bbp {
 
+// The scheduler sizes the ranges of a long run to take this long.
+inline constexpr double kLongestUnitSeconds = 4;
+
 enum class DeviceKind : std::uint8_t { kCpu, kGpu };
 
 struct DeviceInfo {

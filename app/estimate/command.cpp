@@ -10,6 +10,7 @@
 #include "app/calibrate/data/file.h"
 #include "app/cli/format.h"
 #include "app/cli/output.h"
+#include "app/cli/progress.h"
 #include "app/cli/read_options.h"
 #include "app/cli/values.h"
 #include "app/digits/options.h"
@@ -28,6 +29,7 @@ namespace bbp::app {
 namespace {
 
 constexpr double kSamplingSeconds = 3;
+constexpr double kQuietSeconds = 4;  // most estimates are done by then
 constexpr double kReadingSeconds = 1;
 constexpr Bounds kGpuCounts{1, 1'000'000};
 
@@ -82,8 +84,14 @@ Estimate sample(const RunOptions& options) {
       openLocalDevices(realDevices(), options.devices, launched, observer, /*mostGpus=*/1);
   Backend& backend = *backends.front();
   const double budget = kSamplingSeconds / static_cast<double>(specsOf(options.request).size());
-  return addUp(options.request, backend.info(),
-               [&](const SumSpec& spec) { return totalSeconds(sampleSum(backend, spec, budget)); });
+  ProgressDisplay display(std::cerr, terminalColumns());
+  const Stopwatch clock;
+  const auto show = [&](double fraction) {
+    if (clock.seconds() > kQuietSeconds) display.update(clock.seconds(), fraction, "sampling");
+  };
+  return addUp(options.request, backend.info(), [&](const SumSpec& spec) {
+    return totalSeconds(sampleSum(backend, spec, budget, show));
+  });
 }
 
 // The scheduler keeps every device busy, so n devices work like n of their mean speed.

@@ -66,11 +66,12 @@ Share shareOfChunk(const SumSpec& spec, const Chunk& chunk, const PrefixView& ta
   }
   Share share = Share::zero(spec.width);
   if (batch.needsPrimes()) {
-    streamPrimes(batch.range, [&](std::span<const u32> offsets) {
+    const auto read = [&](std::span<const u32> offsets) {
       for (PassSum& sum : sums) sum.add(offsets);
       if (chunk.slice.index == 0) share.count += offsets.size();
       return !stop.stop_requested();
-    });
+    };
+    streamPrimes(batch.range, read, stop);
   } else {
     for (PassSum& sum : sums) sum.add({});
     share.count = batch.terms();

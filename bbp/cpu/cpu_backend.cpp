@@ -62,7 +62,10 @@ struct SpecState {
 class ChunkQueue {
  public:
   ChunkQueue(const SpecState& state, Range body, int threads)
-      : state_(state), left_(body), threads_(static_cast<u32>(threads)) {}
+      : state_(state),
+        left_(body),
+        threads_(static_cast<u32>(threads)),
+        eachThread_(body.size() / threads_) {}
 
   std::optional<Chunk> next() {
     const std::scoped_lock lock(mutex_);
@@ -79,12 +82,13 @@ class ChunkQueue {
     if (threads_ == 1) return {state_.planner.firstBatch(left_), {}};
     const double cost = std::max(kSmallestChunkCost, state_.costs.cost(left_) / (3 * threads_));
     Batch batch = state_.planner.firstBatch(state_.costs.take(left_, cost));
-    // Starting a sieve costs as much as sieving up to the square root.
+    // Starting a sieve costs as much as sieving up to the square root. So a chunk is that wide, or
+    // else a thread's whole share: far out, a unit is narrower than a root for each thread.
     const u64 root = floorSqrt(batch.range.high);
     const bool walks = batch.walks();
-    if (batch.needsPrimes() && !walks && batch.range.size() < root &&
-        left_.size() / threads_ > root / 128) {
-      batch = state_.planner.firstBatch(intersection(left_, {left_.low, left_.low + root}));
+    if (batch.needsPrimes() && !walks && batch.range.size() < root && eachThread_ > root / 128) {
+      const u64 width = eachThread_ / std::max<u64>(1, eachThread_ / root) + 1;
+      batch = state_.planner.firstBatch(intersection(left_, {left_.low, left_.low + width}));
     }
     // A few small primes can outweigh a chunk, and then share their walks.
     const double slices = walks ? state_.costs.cost(batch.range) / cost : 1;
@@ -94,6 +98,7 @@ class ChunkQueue {
   const SpecState& state_;
   Range left_;
   u32 threads_;
+  u64 eachThread_;  // numbers
   std::mutex mutex_;
   Chunk last_;
 };

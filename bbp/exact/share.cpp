@@ -39,7 +39,7 @@ bool Share::agreesWith(const Share& other) const {
   if (!hash || !other.hash) return true;
   // The difference is just above 0, or just below.
   const Share difference = -other += *this;
-  return residueOf(difference.sum.wholePartOfProduct(2) + difference.hash.value_or(1)) == 0;
+  return difference.hash && residueOf(difference.sum.wholePartOfProduct(2) + *difference.hash) == 0;
 }
 
 Share totalOfLimbs(std::span<const i128> sums, u64 error, std::optional<u64> residue) {

@@ -10,7 +10,7 @@
 namespace bbp {
 namespace {
 
-// The least of a few times for a short batch by term: 0.1 ms on an H100 in doubles.
+// The least of a few times for a short batch by term.
 double secondsOfTerms(Arithmetic arithmetic, u64 terms) {
   const SumSpec spec{1'000'000'000'000, Method::kTerm, kFastestFormula, arithmetic};
   const Planner planner(spec, {true, Rounding::kByInstruction, kDenseReach, 1});
@@ -31,8 +31,9 @@ double secondsOfTerms(Arithmetic arithmetic, u64 terms) {
 }  // namespace
 
 GpuTuning GpuTuning::forDevice(int index) {
-  if (const GpuInfo gpu = describeGpu(index); !gpu.whyUnusable.empty())
+  if (const GpuInfo gpu = describeGpu(index); !gpu.whyUnusable.empty()) {
     throw std::runtime_error(gpu.whyUnusable);
+  }
   BBP_CUDA(cudaSetDevice(index));
   // The thread that feeds the GPU may share its core with the one that coordinates.
   BBP_CUDA(cudaSetDeviceFlags(cudaDeviceScheduleYield));

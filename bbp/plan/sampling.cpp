@@ -5,11 +5,13 @@
 
 #include "bbp/plan/cost_model.h"
 #include "bbp/plan/planner.h"
+#include "bbp/sieve/host_primes.h"
 
 namespace bbp {
 namespace {
 
 constexpr int kStretches = 24;
+constexpr u64 kLongSampleSpacing = 3;
 
 double secondsOf(Backend& backend, const SumSpec& spec, Range range) {
   const auto start = std::chrono::steady_clock::now();
@@ -35,9 +37,28 @@ double sampleCost(Backend& backend, const SumSpec& spec, const CostModel& model,
   return model.cost(sample) * std::max(1.0, seconds / secondsOf(backend, spec, sample));
 }
 
+// Modelled seconds a second, in a sample of `cost`. One that is over within `leastSeconds` may have
+// held no prime, and is widened.
+double speedIn(Backend& backend, const SumSpec& spec, const CostModel& model, Range range,
+               double cost, double leastSeconds) {
+  for (;; cost *= 4) {
+    const Range sample = middleOf(model, range, cost);
+    const double seconds = secondsOf(backend, spec, sample);
+    if (seconds >= leastSeconds || cost >= model.cost(range)) return model.cost(sample) / seconds;
+  }
+}
+
+// A CPU starts its sieves anew for each unit. A sample that is to pay the same share of its time
+// for that must last as long as a unit, or long enough for the share to be small.
+double longSampleSeconds(const DeviceInfo& device, const SumSpec& spec, Range range) {
+  if (device.kind != DeviceKind::kCpu || spec.method != Method::kPrime) return 0;
+  return std::min(kLongestUnitSeconds, 10 * sieveStartSeconds(range));
+}
+
 }  // namespace
 
-std::vector<SampledStretch> sampleSum(Backend& backend, const SumSpec& spec, double budgetSeconds) {
+std::vector<SampledStretch> sampleSum(Backend& backend, const SumSpec& spec, double budgetSeconds,
+                                      const std::function<void(double)>& progress) {
   const CostModel model(spec);
   const double total = model.cost(wholeRange(spec));
   std::vector<SampledStretch> stretches;
@@ -54,12 +75,27 @@ std::vector<SampledStretch> sampleSum(Backend& backend, const SumSpec& spec, dou
     backend.compute(spec, {number, number + 1}, {});
   }
 
-  // The highest stretch needs the most sieving primes, so the others find theirs ready.
-  const double cost =
-      sampleCost(backend, spec, model, stretches.back().range, budgetSeconds / kStretches);
-  for (SampledStretch& stretch : stretches) {
-    const Range sample = middleOf(model, stretch.range, cost);
-    stretch.seconds = secondsOf(backend, spec, sample) * stretch.modelSeconds / model.cost(sample);
+  // On a GPU the highest stretch needs the most sieving primes, so the others find theirs ready.
+  const DeviceInfo device = backend.info();
+  const double usual = budgetSeconds / kStretches;
+  const Range probed = device.kind == DeviceKind::kGpu ? stretches.back().range
+                                                       : stretches[stretches.size() / 3].range;
+  const double usualCost = sampleCost(backend, spec, model, probed, usual);
+  double speed = usualCost / usual;  // modelled seconds a second, of the last sample
+  u64 lastLongSample = 0;
+  for (std::size_t i = 0; i < stretches.size(); ++i) {
+    SampledStretch& stretch = stretches[i];
+    const Range middle = middleOf(model, stretch.range, usualCost);
+    const double seconds = longSampleSeconds(device, spec, middle);
+    if (seconds <= usual) {
+      speed = speedIn(backend, spec, model, stretch.range, usualCost, usual / 4);
+    } else if (middle.low / kLongSampleSpacing > lastLongSample) {
+      // Long samples are few: those between them would run the same code on similar primes.
+      speed = speedIn(backend, spec, model, stretch.range, speed * seconds, seconds / 4);
+      lastLongSample = middle.low;
+    }
+    stretch.seconds = stretch.modelSeconds / speed;
+    if (progress) progress(static_cast<double>(i + 1) / static_cast<double>(stretches.size()));
   }
   return stretches;
 }

@@ -1,6 +1,7 @@
 // Predicts the time of a whole sum on one device from a few short ranges of it.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "bbp/backend.h"
@@ -15,8 +16,10 @@ struct SampledStretch {
 };
 
 // Cuts the sum into stretches of equal modelled cost and times a sample of each, for about
-// `budgetSeconds` in all, besides the time that tables take. A short sum is timed whole.
-std::vector<SampledStretch> sampleSum(Backend& backend, const SumSpec& spec, double budgetSeconds);
+// `budgetSeconds` in all, besides the time that tables take. A short sum is timed whole. A CPU
+// takes several times as long from position 1e15 on. `progress` gets the fraction done.
+std::vector<SampledStretch> sampleSum(Backend& backend, const SumSpec& spec, double budgetSeconds,
+                                      const std::function<void(double)>& progress = {});
 
 double totalSeconds(const std::vector<SampledStretch>& stretches);
 

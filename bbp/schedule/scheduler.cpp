@@ -12,7 +12,6 @@ constexpr std::size_t kUnitsAhead = 2;
 // A unit idles a GPU for about 0.3 ms and costs two messages, which favours long ones. Progress is
 // seen, work kept and a fault repaired only by whole units, which favours short ones.
 constexpr double kUsualUnitSeconds = 0.1;
-constexpr double kLongestUnitSeconds = 4;
 constexpr double kUnitsInLongRun = 500;
 
 // With many workers, units are longer still until the finish, to keep answers below this rate.

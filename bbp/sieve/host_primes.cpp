@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <chrono>
 #include <cmath>
+#include <future>
+#include <optional>
 #include <primesieve.hpp>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include "bbp/arith/montgomery.h"
@@ -16,6 +21,8 @@ namespace {
 
 // No composite below 2^64 passes for all twelve (Sorenson and Webster, 2017).
 constexpr std::array<u64, 12> kWitnesses{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
+
+constexpr std::chrono::duration<double> kPromptSeconds{0.02};
 
 using Modulus = MontgomeryModuli<1, Squaring::kSquare>;
 
@@ -48,7 +55,35 @@ void streamFrom(Range range, const PrimeReader& read, Next next) {
   }
 }
 
+struct Sieve {
+  primesieve::iterator primes;
+  u64 first;  // what it has given so far
+};
+
+// The first prime takes all those up to the square root, and primesieve cannot be interrupted. So a
+// long start has a thread of its own, which a stop leaves to end alone.
+std::optional<Sieve> startSieve(Range range, const std::stop_token& stop) {
+  const auto start = [range] {
+    // Releases of primesieve differ on whether an iterator may give its own start.
+    Sieve sieve{{std::max<u64>(range.low, 1) - 1, range.high}, 0};
+    sieve.first = sieve.primes.next_prime();
+    return sieve;
+  };
+  if (sieveStartSeconds(range) < kPromptSeconds.count()) return start();
+  std::packaged_task<Sieve()> task(start);
+  std::future<Sieve> started = task.get_future();
+  std::thread(std::move(task)).detach();
+  while (!stop.stop_requested()) {
+    if (started.wait_for(kPromptSeconds) == std::future_status::ready) return started.get();
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+double sieveStartSeconds(Range range) {
+  return 0.6e-9 * std::sqrt(static_cast<double>(range.high));
+}
 
 bool isPrime(u64 n) {
   if (n < 2) return false;
@@ -69,7 +104,7 @@ u64 mostPrimesIn(Range range) {
   return static_cast<u64>(expected + 4 * std::sqrt(size)) + 64;
 }
 
-void streamPrimes(Range range, const PrimeReader& read) {
+void streamPrimes(Range range, const PrimeReader& read, const std::stop_token& stop) {
   if (range.empty()) return;
   if (tooNarrowToSieve(range)) {
     streamFrom(range, read, [n = range.low, range]() mutable {
@@ -78,11 +113,11 @@ void streamPrimes(Range range, const PrimeReader& read) {
     });
     return;
   }
-  // Releases of primesieve differ on whether an iterator may give its own start.
-  primesieve::iterator primes(std::max<u64>(range.low, 1) - 1, range.high);
+  std::optional<Sieve> sieve = startSieve(range, stop);
+  if (!sieve) return;
+  primesieve::iterator& primes = sieve->primes;
 #if PRIMESIEVE_VERSION_MAJOR >= 11  // which lets its buffer be read: a sixteenth of a CPU's run
-  for (std::vector<u32> offsets;;) {
-    primes.generate_next_primes();
+  for (std::vector<u32> offsets;; primes.generate_next_primes()) {
     const std::span<const u64> found(primes.primes_, primes.size_);
     const auto first = std::ranges::lower_bound(found, range.low);
     const auto end = std::ranges::lower_bound(found, range.high);
@@ -92,10 +127,8 @@ void streamPrimes(Range range, const PrimeReader& read) {
     if ((!offsets.empty() && !read(offsets)) || end != found.end()) return;
   }
 #else
-  streamFrom(range, read, [&] {
-    const u64 prime = primes.next_prime();
-    return prime >= range.low ? prime : primes.next_prime();
-  });
+  u64 next = sieve->first >= range.low ? sieve->first : primes.next_prime();
+  streamFrom(range, read, [&] { return std::exchange(next, primes.next_prime()); });
 #endif
 }
 

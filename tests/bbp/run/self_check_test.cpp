@@ -9,6 +9,7 @@
 #include "bbp/arith/roots.h"
 #include "bbp/cpu/cpu_backend.h"
 #include "bbp/plan/cost_model.h"
+#include "bbp/run/check_claims.h"
 #include "bbp/run/run.h"
 #include "bbp/series/formula.h"
 #include "tests/support/fake_backend.h"
@@ -261,6 +262,24 @@ TEST_F(HashCheck, TheOtherFormulaSeesAFlipOfEachBit) {
     EXPECT_EQ(result.verified, false) << bit;
     EXPECT_EQ(result.hash, std::nullopt);
   }
+}
+
+TEST(CheckClaims, BlamesNoFileWhenItsOwnResultsDiffer) {
+  Request request;
+  request.position = 1'000'000;
+  const SumSpec spec = firstSum(request).spec;
+  const std::vector<Claim> claims{{spec, {100, 200}, fakeShare(spec, {100, 200}), 0, false, {}, 1}};
+  const Compute erratic = [bit = 0](const SumSpec& sum, Range range,
+                                    const std::stop_token&) mutable {
+    Share share = fakeShare(sum, range);
+    shiftBoth(share, singleBit(++bit, sum.width));
+    return share;
+  };
+  LocalTransport transport(fakeGpus({erratic}));
+  const Findings findings =
+      checkClaims(claims, request, transport, {{{0, "host", fakeGpu("GPU-0")}}}, {});
+  EXPECT_THAT(findings.disputed, testing::ElementsAre(0));
+  EXPECT_TRUE(findings.wrong.empty() && findings.right.empty());
 }
 
 }  // namespace

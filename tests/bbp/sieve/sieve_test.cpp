@@ -32,6 +32,17 @@ TEST(HostPrimes, StreamsWideAndNarrowRanges) {
   EXPECT_FALSE(tooNarrowToSieve({far, far + 50'000}));
 }
 
+TEST(HostPrimes, AStopDoesNotWaitForAFarSieveToStart) {
+  const u64 far = 100'000'000'000'000'000;
+  const std::stop_source stop;
+  stop.request_stop();
+  bool gavePrimes = false;
+  const auto read = [&](std::span<const u32>) { return gavePrimes = true; };
+  streamPrimes({far, far + 10'000'000}, read, stop.get_token());
+  EXPECT_FALSE(gavePrimes);
+  EXPECT_EQ(selftest::hostPrimesMismatch({far, far + 1'000'000}), std::nullopt);
+}
+
 TEST(HostPrimes, MillerRabinIsNotFooled) {
   // Each is the least composite that passes for the first few prime bases (OEIS A014233).
   for (const u64 n : {2047ULL, 1373653ULL, 25326001ULL, 3215031751ULL, 2152302898747ULL,
