@@ -85,6 +85,9 @@ std::vector<calibration::Trial> readTrials(const Arguments& arguments) {
     if (only && !only->contains(facts.workload)) continue;
     auto [names, vendors] = calibration::variantsOf(facts.workload);
     if (!arguments.has("variants") || names.empty()) names = {""};
+    if (facts.workload == Workload::kHostLink) {
+      names = {std::string(calibration::kToDevice), std::string(calibration::kToHost)};
+    }
     if (arguments.has("vendor")) names.insert(names.end(), vendors.begin(), vendors.end());
     for (const std::string& name : names) trials.push_back({facts.workload, name, side});
   }

@@ -43,6 +43,10 @@ class GpuDevice final : public BenchmarkDevice {
         return prepareSquares(/*doubles=*/false, row);
       case Workload::kSieve:
         return prepareSieve(row);
+      case Workload::kMemory:
+      case Workload::kHostLink:
+        row.reason = "it is not written yet";
+        return nullptr;
       default:
         return preparePi(*backend_, trial.workload, row);
     }

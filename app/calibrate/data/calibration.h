@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "app/calibrate/data/hardware.h"
 #include "bbp/devices/check_status.h"
 #include "bbp/placed_device.h"
 
@@ -26,6 +27,10 @@ struct Peaks {
 struct Device : PlacedDevice {
   std::string pci;  // GPUs only, like 0000:19:00.0
   Peaks peaks;
+  Board board = {};
+  Link link = {};
+  ErrorCounts errorsBefore = {};
+  ErrorCounts errorsAfter = {};  // at its latest step
 };
 
 struct Sample {
@@ -67,6 +72,9 @@ struct Row {
 
   CheckStatus verdict = CheckStatus::kOk;
   std::string reason;  // a clause; empty if the verdict is kOk
+
+  // WorkloadFacts::revision when it was measured. Rates of different revisions do not compare.
+  unsigned revision = 0;
 
   // "sieve", or "hgemm wgmma"
   [[nodiscard]] std::string label() const {

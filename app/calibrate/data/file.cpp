@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cmath>
+#include <concepts>
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -28,6 +29,10 @@ constexpr const char* kKind = "calibration";
 Json orNull(const std::optional<double>& value) {
   return value && std::isfinite(*value) ? Json(*value) : Json();
 }
+template <std::integral Integer>
+Json orNull(const std::optional<Integer>& value) {
+  return value ? Json(*value) : Json();
+}
 Json orNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 nlohmann::json parse(std::istream&& stream) {
@@ -50,12 +55,53 @@ Json identityOf(const Device& device) {
   return json;
 }
 
+Json write(const Link& link) {
+  return {{"generation", orNull(link.generation)},
+          {"max_generation", orNull(link.maxGeneration)},
+          {"width", orNull(link.width)},
+          {"max_width", orNull(link.maxWidth)}};
+}
+
+Link readLink(const JsonField& field) {
+  return {.generation = field.added("generation").wholeOrNothing<unsigned>(),
+          .maxGeneration = field.added("max_generation").wholeOrNothing<unsigned>(),
+          .width = field.added("width").wholeOrNothing<unsigned>(),
+          .maxWidth = field.added("max_width").wholeOrNothing<unsigned>()};
+}
+
+Json write(const ErrorCounts& errors) {
+  Json json;
+  for (const CounterFacts& facts : kCounters) {
+    json[std::string(facts.key)] = orNull(errors.*facts.count);
+  }
+  json["xids"] = errors.xids;
+  return json;
+}
+
+ErrorCounts readErrors(const JsonField& field) {
+  ErrorCounts errors;
+  for (const CounterFacts& facts : kCounters) {
+    errors.*facts.count = field.added(std::string(facts.key)).wholeOrNothing<std::uint64_t>();
+  }
+  if (const JsonField xids = field.added("xids"); !xids.isNull()) {
+    for (const JsonField& xid : xids.items()) errors.xids.push_back(xid.whole<unsigned>());
+  }
+  return errors;
+}
+
 Json write(const Device& device) {
   Json json = identityOf(device);
   json.update(deviceJson(device));
   json["peaks"] = {{"bytes", orNull(device.peaks.bytes)},
                    {"fp32", orNull(device.peaks.fp32)},
                    {"tensor", orNull(device.peaks.tensor)}};
+  json["driver"] = orNull(device.board.driver);
+  json["vbios"] = orNull(device.board.vbios);
+  json["serial"] = orNull(device.board.serial);
+  json["power_limit_watts"] = orNull(device.board.powerLimitWatts);
+  json["link"] = write(device.link);
+  json["errors_before"] = write(device.errorsBefore);
+  json["errors_after"] = write(device.errorsAfter);
   return json;
 }
 
@@ -71,7 +117,14 @@ Device readDevice(const JsonField& field) {
           field["pci"].textOrEmpty(),
           {.bytes = peaks["bytes"].amountOrNothing(),
            .fp32 = peaks["fp32"].amountOrNothing(),
-           .tensor = peaks["tensor"].amountOrNothing()}};
+           .tensor = peaks["tensor"].amountOrNothing()},
+          {.driver = field.added("driver").textOrEmpty(),
+           .vbios = field.added("vbios").textOrEmpty(),
+           .serial = field.added("serial").textOrEmpty(),
+           .powerLimitWatts = field.added("power_limit_watts").amountOrNothing()},
+          readLink(field.added("link")),
+          readErrors(field.added("errors_before")),
+          readErrors(field.added("errors_after"))};
 }
 
 Json write(const Telemetry& telemetry) {
@@ -124,6 +177,7 @@ Json write(const Row& row, const Json& identity, const std::optional<double>& su
   json.update({{"workload", row.workload},
                {"variant", orNull(row.variant)},
                {"size", std::to_string(row.size)},
+               {"revision", row.revision},
                {"unit", row.unit},
                {"rate", orNull(row.rate)},
                {"burst_rate", orNull(row.burstRate)},
@@ -155,7 +209,8 @@ Row readRow(const JsonField& field) {
           .checks = field["checks"].whole<std::uint64_t>(),
           .telemetry = readTelemetry(field["telemetry"]),
           .verdict = readVerdict(field["verdict"]),
-          .reason = field["reason"].textOrEmpty()};
+          .reason = field["reason"].textOrEmpty(),
+          .revision = field.added("revision").wholeOrNothing<unsigned>().value_or(0)};
 }
 
 void checkKindAndSchema(const nlohmann::json& json) {

@@ -33,6 +33,15 @@ class JsonField {
     return JsonField(*found, std::move(place));
   }
 
+  // For a key that older files lack: null if it is missing, or if this value is null.
+  [[nodiscard]] JsonField added(const std::string& key) const {
+    static const nlohmann::json kNull;
+    const bool missing = isNull() || (value_->is_object() && !value_->contains(key));
+    return missing ? JsonField(kNull) : (*this)[key];
+  }
+
+  [[nodiscard]] bool isNull() const { return value_->is_null(); }
+
   [[nodiscard]] std::vector<JsonField> items() const {
     if (!value_->is_array()) refuse("is not a list");
     std::vector<JsonField> fields;
@@ -67,6 +76,11 @@ class JsonField {
     const std::uint64_t number = unsignedValue();
     if (!std::in_range<Integer>(number)) refuse("is too large");
     return static_cast<Integer>(number);
+  }
+
+  template <class Integer>
+  [[nodiscard]] std::optional<Integer> wholeOrNothing() const {
+    return isNull() ? std::nullopt : std::optional(whole<Integer>());
   }
 
  private:

@@ -18,6 +18,8 @@ enum class Workload : std::uint8_t {
   kSieve,
   kPiFp64,
   kPiMontgomery,
+  kMemory,
+  kHostLink,
 };
 
 // The rates of pi are for runs of this many digits.
@@ -28,21 +30,32 @@ struct WorkloadFacts {
   std::string_view name;  // stored in files
   std::string_view unit;
   std::string_view description;
+
+  // Raise it when the work behind a rate changes. 1: the products have inputs of many magnitudes,
+  // and pi carries its twin.
+  unsigned revision = 0;
 };
 
 inline constexpr auto kWorkloads = std::to_array<WorkloadFacts>({
     {Workload::kTranspose, "transpose", "B/s", "an fp32 transpose, for memory bandwidth"},
-    {Workload::kSgemm, "sgemm", "FLOP/s", "a matrix product in fp32"},
-    {Workload::kHgemm, "hgemm", "FLOP/s", "a matrix product in fp16, on the tensor cores"},
-    {Workload::kSpmm, "spmm", "FLOP/s", "a 2:4 sparse product in fp16, on the tensor cores"},
+    {Workload::kSgemm, "sgemm", "FLOP/s", "a matrix product in fp32", 1},
+    {Workload::kHgemm, "hgemm", "FLOP/s", "a matrix product in fp16, on the tensor cores", 1},
+    {Workload::kSpmm, "spmm", "FLOP/s", "a 2:4 sparse product in fp16, on the tensor cores", 1},
     {Workload::kSquareFp64, "square_fp64", "squares/s", "modular squares in doubles"},
     {Workload::kSquareMontgomery, "square_montgomery", "squares/s",
      "modular squares in Montgomery form"},
     {Workload::kSieve, "sieve", "numbers/s", "the sieve of primes"},
-    {Workload::kPiFp64, "pi_fp64", "positions/s", "a slice of a run, in doubles"},
+    {Workload::kPiFp64, "pi_fp64", "positions/s", "a slice of a run, in doubles", 1},
     {Workload::kPiMontgomery, "pi_montgomery", "positions/s",
-     "a slice of a run, in Montgomery form"},
+     "a slice of a run, in Montgomery form", 1},
+    {Workload::kMemory, "memory", "B/s",
+     "patterns written to and read from 90% of the free memory"},
+    {Workload::kHostLink, "host_link", "B/s", "copies to and from pinned host memory"},
 });
+
+// The variants of `host_link`, which are both always measured.
+inline constexpr std::string_view kToDevice = "to_device";
+inline constexpr std::string_view kToHost = "to_host";
 
 constexpr const WorkloadFacts& factsOf(Workload workload) {
   return kWorkloads.at(static_cast<std::size_t>(workload));

@@ -23,9 +23,11 @@ Collector::Collector(Calibration calibration, Schedule schedule)
 void Collector::accept(std::size_t device, std::size_t step, const nlohmann::json& answer) {
   const Step taken = schedule_.step(step);
   if (taken.kind == Step::Kind::kDescribe) {
-    const Device told = deviceFromJson(answer);
+    Device told = deviceFromJson(answer);
     Device& known = calibration_.devices.at(device);
-    known = {{known.rank, known.host, told.info}, told.pci, told.peaks};
+    told.rank = known.rank;
+    told.host = known.host;
+    known = std::move(told);
     return;
   }
   Row row = rowFromJson(answer);

@@ -16,6 +16,7 @@ Row Trial::emptyRow() const {
   row.workload = factsOf(workload).name;
   row.unit = factsOf(workload).unit;
   row.variant = variant;
+  row.revision = factsOf(workload).revision;
   return row;
 }
 

@@ -43,6 +43,7 @@ Row randomRow(std::mt19937_64& random) {
   row.reason = random() % 2 == 0 ? "" : "why";
   row.size = random();
   row.checks = random() >> 11;
+  row.revision = static_cast<unsigned>(random() % 3);
   row.verdict = static_cast<CheckStatus>(random() % 6);
   Telemetry& seen = row.telemetry;
   for (auto* value : {&row.rate, &row.burstRate, &row.spread, &row.peak, &row.intensity,
@@ -70,6 +71,9 @@ TEST(CalibrationFile, TheSampleOfSchemaOneStillOpens) {
   EXPECT_EQ(gpu.info.kind, DeviceKind::kGpu);
   EXPECT_EQ(gpu.host + gpu.info.name + gpu.info.uuid + gpu.pci, "n1Some GPUGPU-5f1c0000:19:00.0");
   EXPECT_EQ(gpu.peaks, (Peaks{5e12, 8e13, 1e15}));
+  EXPECT_EQ(gpu.board, Board{});
+  EXPECT_EQ(gpu.link, Link{});
+  EXPECT_EQ(gpu.errorsAfter, ErrorCounts{});
   EXPECT_EQ(read.devices[1].rank, 1);
   EXPECT_EQ(modelOf(read.devices[1].info), "Some CPU, 16 threads");
 
@@ -117,6 +121,20 @@ TEST(CalibrationFile, DevicesTravelAlone) {
     EXPECT_EQ(read.peaks, device.peaks);
     EXPECT_EQ(modelOf(read.info), modelOf(device.info));
   }
+}
+
+TEST(CalibrationFile, KeepsWhatTheDriverSaid) {
+  Calibration calibration = loadCalibration(kSample);
+  Device& gpu = calibration.devices[0];
+  gpu.board = {"580.65", "96.00.A5", "0123", 700};
+  gpu.link = {4, 5, 8, 16};
+  gpu.errorsBefore = {1, 2, 3, 4, 0, {}, 5, 0};
+  gpu.errorsAfter = {6, 7, 8, 9, 1, 0, 10, 3, {13, 79}};
+  const Device read = fromJson(toJson(calibration)).devices[0];
+  EXPECT_EQ(read.board, gpu.board);
+  EXPECT_EQ(read.link, gpu.link);
+  EXPECT_EQ(read.errorsBefore, gpu.errorsBefore);
+  EXPECT_EQ(read.errorsAfter, gpu.errorsAfter);
 }
 
 TEST(CalibrationFile, ScriptsFindTheDerivedKeys) {
@@ -169,6 +187,8 @@ TEST(CalibrationFile, RefusalsNameTheCauseAndThePlace) {
       {sampleWith("[30.5, 5e13]", "[30.5]"), "results[0].samples[1] is not a pair"},
       {sampleWith(R"("slow")", R"("fine")"), "results[0].verdict is not a known verdict"},
       {sampleWith(R"("4096")", R"("4k")"), "results[0].size is not a whole number"},
+      {sampleWith(R"("gpu")", R"("gpu", "link": {"width": -1})"), "devices[0].link.width is not"},
+      {sampleWith(R"("gpu")", R"("gpu", "link": 4)"), "devices[0].link is not an object"},
       {sampleWith(R"("gpu")", R"("tpu")"), "devices[0].kind is neither"},
       {sampleWith(R"("threads": 16)", R"("threads": 4294967297)"), "threads is too large"},
       {sampleWith(R"("device": 0)", R"("device": 1)"), "devices[0].device is not 0"},
