@@ -48,6 +48,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceAssignment, assigned, firstDevice)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Ready, devices)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankFailure, cause)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepOrder, device, step)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepProgress, device)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StepResult, device, step, status, cause, value, opened)
 
 }  // namespace mpi

@@ -5,7 +5,7 @@
 //                  ScanRequest (to some)   GpuScan
 //                  DeviceAssignment        Ready (in a run)
 //     a run        Order ...               Answer or WorkerFailure ...
-//     in lockstep  StepOrder ...           StepResult ...
+//     in lockstep  StepOrder ...           StepProgress or StepResult ...
 //     shut-down    Shutdown                Shutdown
 //
 // A follower may send StopRequest or RankFailure at any point, and the leader Shutdown. A follower
@@ -54,6 +54,11 @@ struct StepOrder {
   std::size_t step = 0;
 };
 
+// A device is still at its step, and has finished a piece of it.
+struct StepProgress {
+  std::size_t device = 0;
+};
+
 struct StepResult {
   std::size_t device = 0;
   std::size_t step = 0;
@@ -63,9 +68,9 @@ struct StepResult {
   bool opened = true;                     // if not, the device can take no step
 };
 
-using Message =
-    std::variant<RankInfo, ScanRequest, GpuScan, DeviceAssignment, Ready, Order, Answer,
-                 WorkerFailure, RankFailure, StopRequest, Shutdown, StepOrder, StepResult>;
+using Message = std::variant<RankInfo, ScanRequest, GpuScan, DeviceAssignment, Ready, Order, Answer,
+                             WorkerFailure, RankFailure, StopRequest, Shutdown, StepOrder,
+                             StepResult, StepProgress>;
 
 // As CBOR.
 std::vector<std::uint8_t> encode(const Message& message);

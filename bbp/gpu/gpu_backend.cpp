@@ -11,6 +11,7 @@
 #include "bbp/gpu/launch.h"
 #include "bbp/plan/cost_model.h"
 #include "bbp/sieve/host_primes.h"
+#include "bbp/util/heartbeat.h"
 
 namespace bbp {
 namespace {
@@ -163,6 +164,7 @@ class GpuBackend final : public Backend {
         const Batch batch = nextBatch(left);
         if (!loadTable(batch.tableReach, stop)) break;
         enqueue(batch, queues_[i % queues_.size()]);
+        heartbeat();  // the queue's previous batch has ended
         share.count += batch.terms();
         left.low = batch.range.high;
       }

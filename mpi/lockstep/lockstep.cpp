@@ -12,8 +12,9 @@ namespace bbp::mpi {
 LockstepJob::LockstepJob(const JobOptions& options, const DeviceFactory& factory,
                          const MakeSteps& makeSteps)
     : Job(options, [&](bool firstOnHost) {
-        return std::make_unique<StepRunner>(
-            factory, startScan(factory, options.devices, firstOnHost), makeSteps);
+        return std::make_unique<StepRunner>(factory,
+                                            startScan(factory, options.devices, firstOnHost),
+                                            makeSteps, std::min(options.timeout / 10, Seconds(1)));
       }) {
   // A step cannot be cancelled.
   shutdownTimeout_ = options.timeout;
@@ -54,12 +55,14 @@ std::vector<StepResult> LockstepJob::collect(RankGroup& ranks, std::size_t step)
   const Seconds timeout = options().timeout;
   std::vector<StepResult> results;
   Awaited awaited = active_;
-  for (const Stopwatch waited; !awaited.empty();) {
+  for (Stopwatch waited; !awaited.empty();) {
     std::optional<Envelope> reply =
         ranks.receive(kPollInterval, rankOfDevice_[*awaited.rbegin()] != kLeader);
     interrupted_ = stopToken().stop_requested();
     if (interrupted_) return {};
-    if (reply) {
+    if (const auto* progress = reply ? std::get_if<StepProgress>(&reply->message) : nullptr) {
+      if (awaited.contains(progress->device)) waited = {};
+    } else if (reply) {
       auto& result = std::get<StepResult>(reply->message);
       // A device that was given up in an earlier step may still answer.
       if (awaited.erase(result.device) > 0) results.push_back(std::move(result));

@@ -20,6 +20,7 @@ class LockstepJob : public Job {
 
   // The results in the order of the devices. A device that could not be opened, or that hung, has
   // one result that says so, and none in later steps. Empty if no device is left, or after a stop.
+  // A step may outlast the time limit for as long as it calls heartbeat().
   std::vector<StepResult> take(std::size_t step);
 
   // Whether a stop has cut a step short.

@@ -5,6 +5,7 @@
 
 #include "bbp/cuda/sticky_error.h"
 #include "bbp/util/error.h"
+#include "bbp/util/heartbeat.h"
 
 namespace bbp::mpi {
 
@@ -16,11 +17,17 @@ void StepRunner::handle(const Message& message) {
   } else {
     const auto order = std::get<StepOrder>(message);
     Device& device = devices_[order.device];
-    device.thread.post([this, order, &device] { results_.post(take(order, device.takeStep)); });
+    device.thread.post([this, order, &device] { reports_.post(take(order, device.takeStep)); });
   }
 }
 
-StepResult StepRunner::take(const StepOrder& order, StepFunction& takeStep) const {
+StepResult StepRunner::take(const StepOrder& order, StepFunction& takeStep) {
+  Stopwatch silence;
+  const HeartbeatListener listener([&] {
+    if (silence.seconds() < progressInterval_.count()) return;
+    reports_.post(StepProgress{order.device});
+    silence = {};
+  });
   StepResult result{order.device, order.step, CheckStatus::kDidNotRun};
   try {
     if (!takeStep) {
@@ -42,7 +49,7 @@ StepResult StepRunner::take(const StepOrder& order, StepFunction& takeStep) cons
 }
 
 std::optional<Message> StepRunner::nextDeviceReport(Seconds timeout) {
-  return results_.receive(timeout);
+  return reports_.receive(timeout);
 }
 
 bool StepRunner::stopDevices(Seconds timeout) {

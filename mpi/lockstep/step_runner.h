@@ -23,8 +23,13 @@ using MakeSteps = std::function<StepFunction(std::unique_ptr<Backend>)>;
 
 class StepRunner final : public MessageHandler {
  public:
-  StepRunner(DeviceFactory factory, std::shared_future<GpuScan> scan, MakeSteps makeSteps)
-      : factory_(std::move(factory)), scan_(std::move(scan)), makeSteps_(std::move(makeSteps)) {}
+  // A step's heartbeats reach rank 0 at most once in `progressInterval`.
+  StepRunner(DeviceFactory factory, std::shared_future<GpuScan> scan, MakeSteps makeSteps,
+             Seconds progressInterval)
+      : factory_(std::move(factory)),
+        scan_(std::move(scan)),
+        makeSteps_(std::move(makeSteps)),
+        progressInterval_(progressInterval) {}
 
   void handle(const Message& message) override;
 
@@ -35,7 +40,7 @@ class StepRunner final : public MessageHandler {
     TaskThread thread;
   };
 
-  StepResult take(const StepOrder& order, StepFunction& takeStep) const;
+  StepResult take(const StepOrder& order, StepFunction& takeStep);
 
   [[nodiscard]] bool hasDevices() const override { return assignment_.assigned.size() > 0; }
   std::optional<Message> nextDeviceReport(Seconds timeout) override;
@@ -44,8 +49,9 @@ class StepRunner final : public MessageHandler {
   DeviceFactory factory_;
   std::shared_future<GpuScan> scan_;
   MakeSteps makeSteps_;
+  Seconds progressInterval_;
   DeviceAssignment assignment_;
-  BlockingQueue<StepResult> results_;
+  BlockingQueue<Message> reports_;
   std::map<std::size_t, Device> devices_;  // last, because their threads use the others
 };
 

@@ -23,6 +23,7 @@
 #include <utility>
 #include <vector>
 
+#include "bbp/util/heartbeat.h"
 #include "mpi/lockstep/lockstep.h"
 #include "mpi/stop_signals.h"
 #include "tests/support/fake_backend.h"
@@ -89,6 +90,8 @@ int gpuNumber(const DeviceInfo& info) { return info.uuid.empty() ? 0 : std::stoi
 struct JobProgress {
   std::atomic<std::size_t> step = 0;  // on rank 0 only
   std::atomic<bool> lateAnswerGiven = false;
+  Stopwatch sinceBeat;
+  std::atomic<int> looksSinceBeat = 0;  // 1 at the heartbeat, and then counted by the watchdog
 };
 
 class FakeDevice {
@@ -124,6 +127,13 @@ class FakeDevice {
   void misbehave() const {
     if (hasFault("burn")) throw std::runtime_error("on fire");
     if (hasFault("hang")) hang();
+    if (hasFault("beat")) {
+      std::this_thread::sleep_for(150ms);
+      progress_->sinceBeat = {};
+      heartbeat();
+      progress_->looksSinceBeat = 1;
+      hang();
+    }
     // kill() could return, and let this thread answer, before another thread takes the signal.
     if (hasFault("freeze")) raise(SIGSTOP);
     if (hasFault("stop")) stopAndHang();
@@ -219,18 +229,26 @@ class FakeJob {
   }
 
   // Only the wait for what is meant to hang can time out, however slow the machine.
-  [[nodiscard]] bool mayTimeOut(Stage stage, const Awaited& awaited) const {
+  [[nodiscard]] bool mayTimeOut(Stage stage, const Awaited& awaited) {
     if (stage == Stage::kMpiInit) return scenario_.has("absent") && !scenario_.has("stop-at-once");
     if (awaited.size() != 1) return false;
     if (stage == Stage::kStep) {
       const int gpu = gpuNumber(placement_.devices.at(*awaited.begin()).info);
       if (progress_.step != kFaultyStep) return scenario_.hasFault("hang-opening", gpu);
+      if (scenario_.hasFault("beat", gpu)) return hasHeardBeat();
       return scenario_.hasFault("hang", gpu) || scenario_.hasFault("freeze", gpu) ||
              scenario_.hasFault("late", gpu);
     }
     const auto rank = static_cast<int>(*awaited.begin());
     if (stage == Stage::kGpuScan) return scenario_.hasFault("hang-scanning", rank);
     return stage == Stage::kShutdown && scenario_.has("hang-closing");
+  }
+
+  // The first look may come before the heartbeat is received.
+  bool hasHeardBeat() {
+    if (progress_.looksSinceBeat == 0 || ++progress_.looksSinceBeat == 2) return false;
+    tell(progress_.sinceBeat.seconds() >= 0.1 ? "silent since its heartbeat" : "given up early");
+    return true;
   }
 
   int lead(LockstepJob& job) {

@@ -132,6 +132,12 @@ TEST(LockstepJob, ALateAnswerIsIgnored) {
              "concluded", forced(0)});
 }
 
+TEST(LockstepJob, TheTimeLimitRunsFromTheLastHeartbeat) {
+  expectJob(kNoLauncher, "gpus=1 beat=0", 4,
+            {"1 ranks: 0@0", "step 0: [0 r0]", "silent since its heartbeat",
+             "step 1: [0 hung: no answer within 0.1 s]", "concluded", forced(0)});
+}
+
 TEST(LockstepJob, ADeviceMayHangAsItOpensOrCloses) {
   expectJob(kNoLauncher, "gpus=1 hang-opening=0", 4,
             {"1 ranks: 0@0", "step 0: [0 hung: no answer within 0.1 s]", "concluded", forced(0)});
