@@ -1,6 +1,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "bbp/util/heartbeat.h"
 #include "gemm_kernels/common/compare.h"
 #include "gemm_kernels/common/random_matrix.h"
 #include "gemm_kernels/spmm/format.h"
@@ -15,7 +16,9 @@ template <class T>
 class Mirrored {
  public:
   explicit Mirrored(std::vector<T> values)
-      : host_(std::move(values)), device_(host_, cuda::Stream()) {}
+      : host_(std::move(values)), device_(host_, cuda::Stream()) {
+    heartbeat();
+  }
 
   [[nodiscard]] const T* data(bool onDevice) const {
     return onDevice ? device_.data() : host_.data();
@@ -129,7 +132,7 @@ class SparseProblem final : public ProductProblem<__half> {
 Tolerance toleranceOf(Workload workload, u32 k, Inputs inputs) {
   if (inputs == Inputs::kSmallIntegers) return {};
   if (workload == Workload::kHgemmHalfSums) return Tolerance::ofHalfSums(k);
-  return Tolerance::ofFloatSums(k, workload == Workload::kSgemm ? 0x1p-23 : 0x1p-10);
+  return Tolerance::ofFloatSums(k, /*halfResult=*/workload != Workload::kSgemm);
 }
 
 }  // namespace
@@ -147,19 +150,19 @@ std::unique_ptr<Problem> makeProblem(Workload workload, const Shape& shape, Inpu
     throw std::invalid_argument(*reason);
   }
   std::mt19937_64 random(seed);
-  const std::size_t m = shape.m;
-  const std::size_t n = shape.n;
   if (workload == Workload::kTranspose) {
-    return std::make_unique<TransposeProblem>(shape, randomMatrix<float>(m * n, inputs, random));
+    return std::make_unique<TransposeProblem>(
+        shape, randomMatrix<float>(std::size_t{shape.m} * shape.n, inputs, random));
   }
   const Tolerance tolerance = toleranceOf(workload, shape.k, inputs);
   if (workload == Workload::kSgemm) {
-    std::vector<float> a = randomMatrix<float>(m * shape.k, inputs, random);
+    std::vector<float> a = randomFactor<float>(Factor::kA, shape, inputs, random);
     return std::make_unique<ProductProblem<float>>(
-        shape, std::move(a), randomMatrix<float>(n * shape.k, inputs, random), tolerance);
+        shape, std::move(a), randomFactor<float>(Factor::kB, shape, inputs, random), tolerance);
   }
-  std::vector<__half> a = randomMatrix<__half>(m * shape.k, inputs, random);
-  std::vector<__half> b = randomMatrix<__half>(n * shape.k, inputs, random);
+  std::vector<__half> a = randomFactor<__half>(Factor::kA, shape, inputs, random);
+  std::vector<__half> b = randomFactor<__half>(Factor::kB, shape, inputs, random);
+  heartbeat();
   if (workload == Workload::kSpmm) {
     return std::make_unique<SparseProblem>(prune(a, shape), std::move(b), tolerance);
   }

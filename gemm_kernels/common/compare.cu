@@ -1,5 +1,6 @@
 #include <bit>
 
+#include "bbp/util/pieces.h"
 #include "gemm_kernels/common/compare.h"
 
 namespace bbp::gemm {
@@ -8,8 +9,8 @@ namespace {
 // tally[0] counts the wrong. tally[1] is the worst of the rest: floats from 0 order as their bits
 // do.
 template <class Reference, class T>
-__global__ void compareElements(Reference reference, const T* found, u32* tally) {
-  const u32 index = blockIdx.x * blockDim.x + threadIdx.x;
+__global__ void compareElements(Reference reference, const T* found, u32 first, u32* tally) {
+  const u32 index = first + blockIdx.x * blockDim.x + threadIdx.x;
   if (index >= reference.shape.m * reference.shape.n) return;
   const float share = reference.at(index).shareOfTolerance(widened(found[index]));
   if (share > 1) {
@@ -23,9 +24,15 @@ template <class Reference, class T>
 Check compare(const Reference& reference, const T* found, const cuda::Stream& stream) {
   cuda::Buffer<u32> tally(2);
   tally.clear(stream, 2);
-  const u32 blocks = divideUp(reference.shape.m * reference.shape.n, 256U);
-  compareElements<<<blocks, 256, 0, stream.get()>>>(reference, found, tally.data());
-  cuda::checkLaunch("the comparison");
+  constexpr u32 kThreads = 256;
+  constexpr u32 kLeastPiece = 16 * kThreads;
+  doInPieces(u64{reference.shape.m} * reference.shape.n, kLeastPiece, [&](u64 first, u64 count) {
+    return stream.secondsOf([&] {
+      compareElements<<<divideUp(low32(count), kThreads), kThreads, 0, stream.get()>>>(
+          reference, found, low32(first), tally.data());
+      cuda::checkLaunch("the comparison");
+    });
+  });
   const std::vector<u32> counts = tally.download(stream, 2);
   return {counts[0], std::bit_cast<float>(counts[1])};
 }

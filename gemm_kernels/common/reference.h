@@ -19,12 +19,17 @@ BBP_INLINE double widened(__half x) { return __half2float(x); }
 struct Tolerance {
   double ofSpread = 0;  // times s
   double ofValue = 0;   // for rounding the result itself
+  double absolute = 0;  // for rounding to fp16 below 2^-14, where its unit stays 2^-24
 
   // Tensor cores truncate fp32 sums, once in four products at most, and that error is one-sided.
-  static Tolerance ofFloatSums(u32 k, double resultUnit) {
-    return {0x1p-23 * (4 * std::sqrt(k) + k / 4.0), resultUnit};
+  static Tolerance ofFloatSums(u32 k, bool halfResult) {
+    return {0x1p-23 * (4 * std::sqrt(k) + k / 4.0), halfResult ? 0x1p-10 : 0x1p-23,
+            halfResult ? 0x1p-24 : 0};
   }
-  static Tolerance ofHalfSums(u32 k) { return {0x1p-10 * std::sqrt(k + 16.0), 0x1p-10}; }
+  static Tolerance ofHalfSums(u32 k) {
+    const double walk = std::sqrt(k + 16.0);
+    return {0x1p-10 * walk, 0x1p-10, 0x1p-24 * walk};
+  }
 };
 
 struct Expected {
@@ -56,7 +61,8 @@ struct ProductReference {
       sum += product;
       squares += product * product;
     }
-    return {sum, tolerance.ofSpread * ::sqrt(squares) + tolerance.ofValue * ::fabs(sum)};
+    return {sum, tolerance.ofSpread * ::sqrt(squares) + tolerance.ofValue * ::fabs(sum) +
+                     tolerance.absolute};
   }
 };
 

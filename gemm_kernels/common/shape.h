@@ -20,8 +20,8 @@ struct Shape {
   [[nodiscard]] BBP_INLINE u32 gatheredK() const { return k / g * 4; }
 };
 
-// Small integers make every result exact.
-enum class Inputs : u8 { kRandom, kSmallIntegers };
+// Small integers make every result exact. Faulty units often fail only at some magnitudes.
+enum class Inputs : u8 { kRandom, kSmallIntegers, kManyMagnitudes };
 
 // Each size must be a multiple of its entry. For SpMM, k means gatheredK().
 struct Constraints {

@@ -89,7 +89,7 @@ TEST(Reference, PassesRoundingButNotALostStep) {
   for (const bool halfSums : {false, true}) {
     const ProductReference<__half> reference{
         a.data(), b.data(), shape,
-        halfSums ? Tolerance::ofHalfSums(shape.k) : Tolerance::ofFloatSums(shape.k, 0x1p-10)};
+        halfSums ? Tolerance::ofHalfSums(shape.k) : Tolerance::ofFloatSums(shape.k, true)};
     int caught = 0;
     for (u32 column = 0; column < shape.n; ++column) {
       float sum = 0;
@@ -104,6 +104,79 @@ TEST(Reference, PassesRoundingButNotALostStep) {
     }
     EXPECT_GT(caught, halfSums ? 64 : 240);
   }
+}
+
+struct Judgement {
+  double worstShare = 0;  // of the tolerance, among rightly rounded results
+  int unnoticed = 0;      // results that are off by an eighth of their usual size, and pass
+  double smallest = 1e300;
+  double largest = 0;
+};
+
+// Sums as the kernels do: in fp32, and with `halfSums` rounded to fp16 after every eight products.
+template <class T>
+Judgement judgeManyMagnitudes(const Shape& shape, bool halfSums) {
+  std::mt19937_64 random(shape.k);
+  const std::vector<T> a = randomFactor<T>(Factor::kA, shape, Inputs::kManyMagnitudes, random);
+  const std::vector<T> b = randomFactor<T>(Factor::kB, shape, Inputs::kManyMagnitudes, random);
+  const ProductReference<T> reference{
+      a.data(), b.data(), shape,
+      halfSums ? Tolerance::ofHalfSums(shape.k) : Tolerance::ofFloatSums(shape.k, sizeof(T) == 2)};
+  Judgement judgement;
+  for (u32 index = 0; index < shape.m * shape.n; ++index) {
+    float sum = 0;
+    double squares = 0;
+    for (u32 i = 0; i < shape.k; ++i) {
+      const double product =
+          widened(a[index / shape.n * shape.k + i]) * widened(b[i * shape.n + index % shape.n]);
+      sum = static_cast<float>(sum + product);
+      squares += product * product;
+      if (halfSums && i % 8 == 7) sum = __half2float(__float2half(sum));
+    }
+    const Expected expected = reference.at(index);
+    const double size = std::sqrt(squares);
+    judgement.worstShare =
+        std::max<double>(judgement.worstShare, expected.shareOfTolerance(widened(T(sum))));
+    judgement.unnoticed += expected.shareOfTolerance(expected.value + size / 8) <= 1 ? 1 : 0;
+    judgement.smallest = std::min(judgement.smallest, size);
+    judgement.largest = std::max(judgement.largest, size);
+  }
+  return judgement;
+}
+
+TEST(Reference, JudgesSmallAndLargeElementsAlike) {
+  const Shape shape{24, 24, 512};
+  for (const Judgement& judgement :
+       {judgeManyMagnitudes<float>(shape, false), judgeManyMagnitudes<__half>(shape, false),
+        judgeManyMagnitudes<__half>(shape, true)}) {
+    EXPECT_LT(judgement.worstShare, 0.6);
+    EXPECT_EQ(judgement.unnoticed, 0);
+    EXPECT_GT(judgement.largest / judgement.smallest, 1e5);
+  }
+}
+
+TEST(Reference, PassesResultsBelowTheNormalHalves) {
+  for (const bool halfSums : {false, true}) {
+    const Judgement judgement = judgeManyMagnitudes<__half>({64, 64, 8}, halfSums);
+    EXPECT_LT(judgement.smallest, 0x1p-14);
+    EXPECT_LT(judgement.worstShare, 0.6);
+  }
+}
+
+TEST(Inputs, OfManyMagnitudesAreNormalHalvesWhoseLongestSumsCannotOverflow) {
+  std::mt19937_64 random(5);
+  const Shape shape{64, 1, 4096};
+  const auto a = randomFactor<__half>(Factor::kA, shape, Inputs::kManyMagnitudes, random);
+  std::set<int> exponents;
+  std::vector<double> meanSquares(shape.m);
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    exponents.insert(std::ilogb(widened(a[i])));
+    meanSquares[i / shape.k] += widened(a[i]) * widened(a[i]) / shape.k;
+  }
+  EXPECT_EQ(*exponents.begin(), -14);
+  EXPECT_GE(exponents.size(), 18U);
+  const double deviation = std::sqrt(kLongestSide) * std::ranges::max(meanSquares);
+  EXPECT_LT(12 * deviation, 65504);
 }
 
 template <class ChunkOfLane>

@@ -23,7 +23,7 @@ const std::vector<Shape> kSparseShapes{
 
 void checkVariants(Workload workload, const Shape& shape, std::set<const Variant*>& ran) {
   const cuda::Stream stream;
-  for (const Inputs inputs : {Inputs::kSmallIntegers, Inputs::kRandom}) {
+  for (const Inputs inputs : {Inputs::kSmallIntegers, Inputs::kRandom, Inputs::kManyMagnitudes}) {
     const auto problem = makeProblem(workload, shape, inputs, u64{shape.m} * shape.k);
     for (const Variant& variant : variants()) {
       if (variant.workload != workload || variant.role == Role::kVendor) continue;
@@ -33,7 +33,7 @@ void checkVariants(Workload workload, const Shape& shape, std::set<const Variant
       }
       EXPECT_EQ(problem->check(problem->prepare(variant), stream).wrongElements, 0U)
           << variant.name << " at " << shape.m << 'x' << shape.n << 'x' << shape.k << ", V "
-          << shape.v << ", G " << shape.g << (inputs == Inputs::kRandom ? ", random" : ", exact");
+          << shape.v << ", G " << shape.g << ", inputs " << static_cast<int>(inputs);
       ran.insert(&variant);
     }
   }
