@@ -5,6 +5,7 @@ add_library(bbp_calibration STATIC
   data/forecast.cpp
   measure/collector.cpp
   measure/compare.cpp
+  measure/health.cpp
   measure/sampler.cpp
   measure/schedule.cpp
   measure/statistics.cpp
@@ -23,14 +24,17 @@ target_link_libraries(bbp_calibration PUBLIC bbp_run nlohmann_json::nlohmann_jso
                       PRIVATE bbppi_options fmt::fmt)
 
 # The workloads on real devices.
-add_library(bbp_benchmarks STATIC benchmarks/nvml.cpp benchmarks/pi_benchmark.cpp)
+add_library(bbp_benchmarks STATIC benchmarks/nvml.cpp benchmarks/pattern.cpp benchmarks/pi_benchmark.cpp)
 target_link_libraries(bbp_benchmarks PUBLIC bbp_calibration
                       PRIVATE bbppi_options fmt::fmt ${CMAKE_DL_LIBS})
 if(BBPPI_HAVE_CUDA)
   target_sources(bbp_benchmarks PRIVATE
     benchmarks/gpu_device.cpp
     benchmarks/gpu_peaks.cpp
+    benchmarks/host_link_benchmark.cpp
     benchmarks/matrix_benchmark.cpp
+    benchmarks/memory_benchmark.cpp
+    benchmarks/patterned_block.cu
     benchmarks/sieve_benchmark.cpp
     benchmarks/square_benchmark.cpp
     benchmarks/squaring_batch.cu)

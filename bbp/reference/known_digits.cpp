@@ -19,6 +19,10 @@ std::vector<Range> KnownShare::rangesOf(const SumSpec& spec) const {
 std::optional<std::string> KnownShare::mismatchOn(Backend& backend, const SumSpec& spec) const {
   Share share = Share::zero(spec.width);
   for (const Range range : rangesOf(spec)) share += backend.compute(spec, range, {}).value();
+  return mismatchOf(share);
+}
+
+std::optional<std::string> KnownShare::mismatchOf(const Share& share) const {
   const auto found = share.sum.certifiedDigits(static_cast<int>(digits.size()));
   if (found == digits) {
     if (!ranges.empty() || !share.twin || share.twin->agreesWith(share.sum)) return std::nullopt;

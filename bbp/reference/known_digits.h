@@ -21,6 +21,7 @@ struct KnownShare {
 
   // Computes it, and says how the result differs, if it does.
   [[nodiscard]] std::optional<std::string> mismatchOn(Backend& backend, const SumSpec& spec) const;
+  [[nodiscard]] std::optional<std::string> mismatchOf(const Share& share) const;
 };
 
 // The whole sum at position 10^exponent, for exponents from 6 to 10.

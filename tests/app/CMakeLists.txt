@@ -13,7 +13,8 @@ add_library(mock_nvml SHARED calibrate/mock_nvml.cpp)
 target_link_libraries(mock_nvml PRIVATE bbppi_options)
 bbppi_add_device_test(calibration_test
   SOURCES calibrate/measuring_test.cpp calibrate/compare_test.cpp
-  LIBRARIES bbp_benchmarks bbp_test_support)
+          calibrate/pattern_test.cpp calibrate/slow_device_test.cpp
+  LIBRARIES bbp_benchmarks bbp_test_support fmt::fmt $<TARGET_NAME_IF_EXISTS:bbp_gemm>)
 target_compile_definitions(calibration_test PRIVATE BBPPI_MOCK_NVML="$<TARGET_FILE:mock_nvml>")
 add_dependencies(calibration_test mock_nvml)
 

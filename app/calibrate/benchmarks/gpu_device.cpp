@@ -24,7 +24,7 @@ class GpuDevice final : public BenchmarkDevice {
   explicit GpuDevice(std::unique_ptr<Backend> backend) : backend_(std::move(backend)) {}
 
   [[nodiscard]] Device describe() const override {
-    return {{0, "", backend_->info()}, pci_, peaks_.ofMatrices};
+    return {{0, "", backend_->info()}, pci_, peaks_.ofMatrices, nvml_.readBoard()};
   }
 
   std::unique_ptr<Benchmark> prepare(const Trial& trial, Row& row) override {
@@ -44,20 +44,25 @@ class GpuDevice final : public BenchmarkDevice {
       case Workload::kSieve:
         return prepareSieve(row);
       case Workload::kMemory:
+        row.peak = peaks_.ofMatrices.bytes;
+        return prepareMemory(row);
       case Workload::kHostLink:
-        row.reason = "it is not written yet";
-        return nullptr;
+        return prepareHostLink(pci_, row);
       default:
         return preparePi(*backend_, trial.workload, row);
     }
   }
 
   [[nodiscard]] Reading readTelemetry() const override { return nvml_.read(); }
+  ErrorCounts readErrors() override { return nvml_.readErrors(); }
+
+  [[nodiscard]] Link readLink() const override { return integrated_ ? Link{} : nvml_.readLink(); }
 
  private:
   std::unique_ptr<Backend> backend_;
   std::string pci_ = pciAddressOfCurrentGpu();
   GpuPeaks peaks_ = peaksOfCurrentGpu();
+  bool integrated_ = cuda::attribute(cudaDevAttrIntegrated) != 0;
   Nvml nvml_{pci_};
   Matrices matrices_;
 };

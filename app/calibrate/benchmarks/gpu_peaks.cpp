@@ -23,7 +23,11 @@ constexpr auto kDesigns = std::to_array<Design>({{75, 64, 512},
                                                  {89, 128, 512},
                                                  {90, 128, 2048},
                                                  {100, 128, 4096},
-                                                 {120, 128, 512}});
+                                                 {101, 128, 4096},  // 11.0, before CUDA 13
+                                                 {103, 128, 4096},
+                                                 {110, 128, 4096},
+                                                 {120, 128, 512},
+                                                 {121, 128, 512}});
 constexpr double kIntegerMultiplyAdds = 64;
 
 // Of a square: five instructions in doubles, or seven wide products that count twice and two

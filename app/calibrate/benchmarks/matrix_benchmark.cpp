@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <random>
 
 #include "app/calibrate/benchmarks/devices.h"
+#include "app/calibrate/measure/result_size.h"
 #include "gemm_kernels/repeater.h"
 
 namespace bbp::calibration {
@@ -30,6 +33,24 @@ const gemm::Variant& chooseVariant(gemm::Workload workload, const gemm::Shape& s
   }
   const gemm::Variant* best = gemm::bestVariant(workload, shape, gemm::currentCapability());
   return best != nullptr ? *best : *plainest;
+}
+
+// Cuts the result down if, by the time of a small one, a launch would be too long.
+gemm::Shape shapeThatFits(const gemm::Variant& variant, gemm::Shape shape) {
+  constexpr u32 kSmallSide = 1024;
+  if (shape.m <= kSmallSide) return shape;
+  const gemm::Shape small = shapeOf(variant.workload, kSmallSide);
+  const auto problem = gemm::makeProblem(variant.workload, small, gemm::Inputs::kRandom, 0);
+  const gemm::Launch launch = problem->prepare(variant);
+  const cuda::Stream stream;
+  const auto time = [&] { return stream.secondsOf([&] { launch(stream); }); };
+  const double seconds = std::min({time(), time(), time()});
+  const int dimensions = variant.workload == gemm::Workload::kTranspose ? 2 : 3;
+  const double growth = std::pow(static_cast<double>(shape.m) / kSmallSide, dimensions);
+  const ResultSize size = resultThatFits(shape.m, seconds * growth);
+  shape.m = size.rows;
+  shape.n = size.columns;
+  return shape;
 }
 
 class MatrixBenchmark final : public Benchmark {
@@ -77,7 +98,7 @@ VariantNames variantsOf(Workload workload) {
 
 std::unique_ptr<Benchmark> Matrices::prepare(gemm::Workload workload, const Trial& trial,
                                              const Peaks& peaks, Row& row) {
-  const gemm::Shape shape = shapeOf(workload, trial.side.value_or(usualSide(workload)));
+  gemm::Shape shape = shapeOf(workload, trial.side.value_or(usualSide(workload)));
   const gemm::Variant& variant = chooseVariant(workload, shape, trial.variant);
   row.size = shape.m;
   if (const auto reason = gemm::whyNot(variant, shape, gemm::currentCapability())) {
@@ -85,6 +106,7 @@ std::unique_ptr<Benchmark> Matrices::prepare(gemm::Workload workload, const Tria
     return nullptr;
   }
   row.variant = variant.name;
+  shape = shapeThatFits(variant, shape);
   const gemm::Work work = gemm::workOf(workload, shape);
   const bool moves = workload == gemm::Workload::kTranspose;
   if (moves) {
@@ -98,11 +120,16 @@ std::unique_ptr<Benchmark> Matrices::prepare(gemm::Workload workload, const Tria
 }
 
 gemm::Problem& Matrices::problemFor(gemm::Workload workload, const gemm::Shape& shape) {
-  if (!problem_ || workload_ != workload || side_ != shape.m) {
+  const std::array sides{shape.m, shape.n, shape.k};
+  if (!problem_ || workload_ != workload || sides_ != sides) {
+    // A transpose does no arithmetic.
+    const gemm::Inputs inputs = workload == gemm::Workload::kTranspose
+                                    ? gemm::Inputs::kRandom
+                                    : gemm::Inputs::kManyMagnitudes;
     problem_.reset();
-    problem_ = gemm::makeProblem(workload, shape, gemm::Inputs::kRandom, std::random_device{}());
+    problem_ = gemm::makeProblem(workload, shape, inputs, std::random_device{}());
     workload_ = workload;
-    side_ = shape.m;
+    sides_ = sides;
   }
   return *problem_;
 }

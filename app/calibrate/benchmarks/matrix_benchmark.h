@@ -1,6 +1,7 @@
 // The four matrix workloads, on the current GPU.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 
@@ -24,7 +25,7 @@ class Matrices {
 
   std::unique_ptr<gemm::Problem> problem_;
   gemm::Workload workload_{};
-  u32 side_ = 0;
+  std::array<u32, 3> sides_{};
 };
 
 }  // namespace bbp::calibration

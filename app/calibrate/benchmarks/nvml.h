@@ -1,6 +1,8 @@
-// Reads one GPU's clocks, power and heat from the driver's library. It changes no setting.
+// Reads one GPU's sensors, link and error counters from the driver's library. It changes no
+// setting.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "app/calibrate/measure/telemetry.h"
@@ -12,8 +14,18 @@ namespace bbp::calibration {
 class Nvml {
  public:
   explicit Nvml(const std::string& pciAddress, const std::string& file = "libnvidia-ml.so.1");
+  Nvml(const Nvml&) = delete;
+  Nvml& operator=(const Nvml&) = delete;
+  ~Nvml();
 
   [[nodiscard]] Reading read() const;
+  [[nodiscard]] Board readBoard() const;
+
+  // As it is now. Empty where the host is reached by NVLink.
+  [[nodiscard]] Link readLink() const;
+
+  // Xid events count from the construction.
+  ErrorCounts readErrors();
 
  private:
   template <class... Arguments>
@@ -22,8 +34,16 @@ class Nvml {
   template <class Value, class... Arguments>
   std::optional<Value> ask(const char* name, Arguments... arguments) const;
 
+  template <class... Arguments>
+  std::string askText(const char* name, Arguments... arguments) const;
+
+  void collectXids();
+
   cuda::SharedLibrary library_;
   void* device_ = nullptr;
+  void* events_ = nullptr;
+  Count xidEvents_;  // absent unless the driver reports them
+  std::set<unsigned> xids_;
 };
 
 }  // namespace bbp::calibration

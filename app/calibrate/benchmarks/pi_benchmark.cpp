@@ -1,10 +1,11 @@
 #include "app/calibrate/benchmarks/benchmarks.h"
 
 #include <utility>
+#include <vector>
 
 #include "bbp/plan/cost_model.h"
 #include "bbp/reference/known_digits.h"
-#include "bbp/util/time.h"
+#include "bbp/util/pieces.h"
 
 namespace bbp::calibration {
 namespace {
@@ -29,46 +30,81 @@ KnownShare sliceFor(const DeviceInfo& device) {
   return publishedDigits(device.threads < 16 ? 8 : 9);
 }
 
+// A slow GPU takes the slice in parts, each with as much of every range. The latest shares of all
+// parts must add up to the known digits.
 class PiBenchmark final : public Benchmark {
  public:
-  PiBenchmark(Backend& backend, KnownShare slice, Arithmetic arithmetic)
+  PiBenchmark(Backend& backend, KnownShare slice, Arithmetic arithmetic, Clock clock)
       : backend_(&backend),
         slice_(std::move(slice)),
-        spec_(slice_.spec(Method::kPrime, Formula::kHutton, arithmetic)) {
+        spec_(slice_.spec(Method::kPrime, Formula::kHutton, arithmetic)),
+        clock_(std::move(clock)) {
     spec_.width = widthFor(spec_, kUsualCount);
     const CostModel model(spec_);
     for (const Range range : slice_.rangesOf(spec_)) shareOfRun_ += model.cost(range);
     shareOfRun_ /= model.cost(wholeRange(spec_));
+
+    // The parts of a whole run would be far from equal.
+    const std::uint32_t parts = slice_.ranges.empty() ? 1 : measureParts();
+    shares_.resize(parts, Share::zero(spec_.width));
+    for (std::size_t part = 1; part < parts; ++part) shares_[part] = compute(part, parts);
   }
 
   // By the host's clock: a back end keeps several streams busy, and its planning counts too.
   Timing run(int repeats) override {
     Timing timing;
-    const Stopwatch clock;
     for (int i = 0; i < repeats; ++i, ++timing.checks) {
-      if (auto mismatch = slice_.mismatchOn(*backend_, spec_))
-        timing.mismatch = std::move(mismatch);
+      const double start = clock_();
+      shares_[next_] = compute(next_, shares_.size());
+      timing.seconds += clock_() - start;
+      next_ = (next_ + 1) % shares_.size();
+      Share sum = Share::zero(spec_.width);
+      for (const Share& share : shares_) sum += share;
+      if (auto mismatch = slice_.mismatchOf(sum)) timing.mismatch = std::move(mismatch);
     }
-    timing.seconds = clock.seconds();
-    timing.work = repeats * shareOfRun_ * static_cast<double>(spec_.position);
+    timing.work = repeats * shareOfRun_ * static_cast<double>(spec_.position) /
+                  static_cast<double>(shares_.size());
     return timing;
   }
 
  private:
+  std::uint32_t measureParts() {
+    constexpr std::uint32_t kMostParts = 512;
+    return partsThatFit(kMostParts, [&](std::uint32_t parts) {
+      const double start = clock_();
+      compute(0, parts);
+      return clock_() - start;
+    });
+  }
+
+  Share compute(std::size_t part, std::size_t parts) {
+    Share share = Share::zero(spec_.width);
+    for (const Range range : slice_.rangesOf(spec_)) {
+      const auto start = [&](std::size_t i) { return range.low + range.size() * i / parts; };
+      share += backend_->compute(spec_, {start(part), start(part + 1)}, {}).value();
+      heartbeat();
+    }
+    return share;
+  }
+
   Backend* backend_;
   KnownShare slice_;
   SumSpec spec_;
+  Clock clock_;
   double shareOfRun_ = 0;
+  std::vector<Share> shares_;  // by part
+  std::size_t next_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<Benchmark> preparePi(Backend& backend, Workload workload, Row& row) {
+std::unique_ptr<Benchmark> preparePi(Backend& backend, Workload workload, Row& row, Clock clock) {
   KnownShare slice = sliceFor(backend.info());
   row.size = slice.position;
   return std::make_unique<PiBenchmark>(
       backend, std::move(slice),
-      workload == Workload::kPiFp64 ? Arithmetic::kFp64 : Arithmetic::kMontgomery);
+      workload == Workload::kPiFp64 ? Arithmetic::kFp64 : Arithmetic::kMontgomery,
+      std::move(clock));
 }
 
 }  // namespace bbp::calibration

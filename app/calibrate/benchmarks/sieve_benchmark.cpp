@@ -7,6 +7,7 @@
 
 #include "bbp/sieve/gpu_sieve.h"
 #include "bbp/sieve/host_primes.h"
+#include "bbp/util/pieces.h"
 
 namespace bbp::calibration {
 namespace {
@@ -15,15 +16,20 @@ constexpr u64 kStart = 1'000'000'000'000;
 
 // About a batch of a run. One CPU thread counts its primes in half a second.
 constexpr u64 kWidestRange = u64{1} << 31;
+constexpr u32 kMostParts = 64;
 
 class SieveBenchmark final : public Benchmark {
  public:
+  SieveBenchmark() {
+    range_ = partOfRange(
+        partsThatFit(kMostParts, [&](u32 parts) { return secondsToSieve(partOfRange(parts)); }));
+    expected_ = primesieve::count_primes(range_.low, range_.high - 1);
+  }
+
   Timing run(int repeats) override {
     Timing timing;
-    const PrimeLists lists = PrimeLists::in(offsets_, counts_);
     for (int i = 0; i < repeats; ++i, ++timing.checks) {
-      counts_.clear(sieve_.stream(), 2);
-      timing.seconds += sieve_.stream().secondsOf([&] { sieve_.launch(range_, lists); });
+      timing.seconds += secondsToSieve(range_);
       timing.work += static_cast<double>(range_.size());
       const std::vector<u32> counts = counts_.download(sieve_.stream(), 2);
       if (const u32 found = counts[0] + counts[1]; found != expected_) {
@@ -35,10 +41,20 @@ class SieveBenchmark final : public Benchmark {
   }
 
  private:
+  [[nodiscard]] Range partOfRange(u32 parts) const {
+    return {low_, low_ + sieve_.evenSize(kWidestRange / parts)};
+  }
+
+  double secondsToSieve(Range range) {
+    const PrimeLists lists = PrimeLists::in(offsets_, counts_);
+    counts_.clear(sieve_.stream(), 2);
+    return sieve_.stream().secondsOf([&] { sieve_.launch(range, lists); });
+  }
+
   GpuSieve sieve_{SieveTuning::forCurrentDevice()};
   u64 low_ = kStart + std::random_device{}();
-  Range range_{low_, low_ + sieve_.evenSize(kWidestRange)};
-  u64 expected_ = primesieve::count_primes(range_.low, range_.high - 1);
+  Range range_ = partOfRange(1);
+  u64 expected_ = 0;
   cuda::Buffer<u32> offsets_{mostPrimesIn(range_)};
   cuda::Buffer<u32> counts_{2};
 };

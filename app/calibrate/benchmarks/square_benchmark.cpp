@@ -6,6 +6,7 @@
 #include <random>
 
 #include "app/calibrate/benchmarks/squaring_batch.h"
+#include "bbp/util/pieces.h"
 
 namespace bbp::calibration {
 namespace {
@@ -29,8 +30,14 @@ class SquareBenchmark final : public Benchmark {
  public:
   explicit SquareBenchmark(bool doubles)
       : doubles_(doubles),
-        batch_(SquaringBatch::plan(doubles, std::mt19937_64(std::random_device{}())())),
-        expected_(expectedSum(batch_, doubles)) {}
+        batch_(SquaringBatch::plan(doubles, std::mt19937_64(std::random_device{}())())) {
+    batch_.blocks /= partsThatFit(SquaringBatch::kBlocksOfProcessor, [&](u32 parts) {
+      SquaringBatch part = batch_;
+      part.blocks /= parts;
+      return stream_.secondsOf([&] { part.launch(doubles_, sum_.data(), stream_); });
+    });
+    expected_ = expectedSum(batch_, doubles);
+  }
 
   Timing run(int repeats) override {
     Timing timing;
@@ -49,7 +56,7 @@ class SquareBenchmark final : public Benchmark {
  private:
   bool doubles_;
   SquaringBatch batch_;
-  u64 expected_;
+  u64 expected_ = 0;
   cuda::Stream stream_;
   cuda::Buffer<u64> sum_{1};
 };

@@ -6,7 +6,7 @@ SquaringBatch SquaringBatch::plan(bool doubles, u64 seed) {
   return {seed,
           doubles ? fp64Ladder(kModuli, kLargestExponent, Rounding::kByInstruction)
                   : montgomeryLadder(kModuli, kLargestExponent),
-          64 * static_cast<u32>(cuda::attribute(cudaDevAttrMultiProcessorCount))};
+          kBlocksOfProcessor * static_cast<u32>(cuda::attribute(cudaDevAttrMultiProcessorCount))};
 }
 
 void SquaringBatch::launch(bool doubles, u64* sum, const cuda::Stream& stream) const {

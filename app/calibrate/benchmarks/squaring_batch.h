@@ -11,6 +11,7 @@ struct SquaringBatch {
   static constexpr u32 kThreads = 128;
   static constexpr u32 kLanes = 4;
   static constexpr u32 kOfLane = 64;
+  static constexpr u32 kBlocksOfProcessor = 64;
   static constexpr Range kModuli{u64{1} << 40, u64{1} << 41};
   static constexpr u64 kLargestExponent = (u64{1} << 62) - 1;
 

@@ -75,6 +75,8 @@ struct Row {
 
   // WorkloadFacts::revision when it was measured. Rates of different revisions do not compare.
   unsigned revision = 0;
+  std::optional<double> coverage =
+      {};  // of `memory`: the share of the device's memory that it tested
 
   // "sieve", or "hgemm wgmma"
   [[nodiscard]] std::string label() const {

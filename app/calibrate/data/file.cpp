@@ -186,6 +186,7 @@ Json write(const Row& row, const Json& identity, const std::optional<double>& su
                {"peak", orNull(row.peak)},
                {"share_of_peak", orNull(shareOfPeak(row))},
                {"intensity", orNull(row.intensity)},
+               {"coverage", orNull(row.coverage)},
                {"checks", row.checks},
                {"telemetry", write(row.telemetry)},
                {"verdict", name(row.verdict)},
@@ -210,7 +211,8 @@ Row readRow(const JsonField& field) {
           .telemetry = readTelemetry(field["telemetry"]),
           .verdict = readVerdict(field["verdict"]),
           .reason = field["reason"].textOrEmpty(),
-          .revision = field.added("revision").wholeOrNothing<unsigned>().value_or(0)};
+          .revision = field.added("revision").wholeOrNothing<unsigned>().value_or(0),
+          .coverage = field.added("coverage").amountOrNothing()};
 }
 
 void checkKindAndSchema(const nlohmann::json& json) {

@@ -27,7 +27,8 @@ class Benchmark {
   Benchmark& operator=(const Benchmark&) = delete;
   virtual ~Benchmark() = default;
 
-  // Does the work `repeats` times, and checks each result. The checks are not timed.
+  // Does the work `repeats` times, and checks each result. The checks are not timed. Once takes
+  // less than a second on any GPU.
   virtual Timing run(int repeats) = 0;
 };
 
@@ -39,7 +40,7 @@ class BenchmarkDevice {
   BenchmarkDevice& operator=(const BenchmarkDevice&) = delete;
   virtual ~BenchmarkDevice() = default;
 
-  // Without its rank and host.
+  // Without its rank, host, link and errors.
   [[nodiscard]] virtual Device describe() const = 0;
 
   // Writes the variant, size, peak and intensity to `row`. If the trial cannot run here, it writes
@@ -48,6 +49,10 @@ class BenchmarkDevice {
 
   // Called from another thread, while a benchmark runs.
   [[nodiscard]] virtual Reading readTelemetry() const { return {}; }
+  [[nodiscard]] virtual Link readLink() const { return {}; }
+
+  // Called between steps, also after a failure.
+  virtual ErrorCounts readErrors() { return {}; }
 };
 
 }  // namespace bbp::calibration

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/calibrate/data/file.h"
+#include "app/calibrate/measure/sampler.h"
 
 namespace bbp::calibration {
 
@@ -22,20 +23,22 @@ Collector::Collector(Calibration calibration, Schedule schedule)
 
 void Collector::accept(std::size_t device, std::size_t step, const nlohmann::json& answer) {
   const Step taken = schedule_.step(step);
-  if (taken.kind == Step::Kind::kDescribe) {
-    Device told = deviceFromJson(answer);
-    Device& known = calibration_.devices.at(device);
-    told.rank = known.rank;
-    told.host = known.host;
-    known = std::move(told);
-    return;
-  }
+  if (taken.kind == Step::Kind::kDescribe) return update(device, answer);
+  if (answer.contains(kStateKey)) update(device, answer.at(kStateKey));
   Row row = rowFromJson(answer);
   row.device = device;
   if (row.verdict == CheckStatus::kOk && !row.rate) {
     row.blame(CheckStatus::kDidNotRun, "the calibration ended before it was measured");
   }
   rowOf(taken.trial, device) = std::move(row);
+}
+
+void Collector::update(std::size_t device, const nlohmann::json& state) {
+  Device told = deviceFromJson(state);
+  Device& known = calibration_.devices.at(device);
+  told.rank = known.rank;
+  told.host = known.host;
+  known = std::move(told);
 }
 
 void Collector::lose(std::size_t device, std::size_t step, CheckStatus verdict,

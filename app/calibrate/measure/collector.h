@@ -29,6 +29,7 @@ class Collector {
   [[nodiscard]] const Calibration& calibration() const { return calibration_; }
 
  private:
+  void update(std::size_t device, const nlohmann::json& state);
   Row& rowOf(std::size_t trial, std::size_t device);
 
   Calibration calibration_;

@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "app/calibrate/data/file.h"
+#include "app/calibrate/measure/health.h"
 #include "app/calibrate/measure/statistics.h"
 #include "bbp/util/error.h"
+#include "bbp/util/heartbeat.h"
 
 namespace bbp::calibration {
 namespace {
@@ -26,11 +28,16 @@ constexpr std::size_t kFewestSamples = 3;
 }  // namespace
 
 Sampler::Sampler(std::unique_ptr<BenchmarkDevice> device, Schedule schedule)
-    : device_(std::move(device)), schedule_(std::move(schedule)) {}
+    : device_(std::move(device)), schedule_(std::move(schedule)), state_(device_->describe()) {
+  const Link idle = device_->readLink();
+  state_.link = {.maxGeneration = idle.maxGeneration, .maxWidth = idle.maxWidth};
+  state_.errorsBefore = state_.errorsAfter = judged_ = device_->readErrors();
+  judged_.remappingFailed.reset();  // an old failure counts too
+}
 
 nlohmann::json Sampler::take(std::size_t index) {
   const Step step = schedule_.step(index);
-  if (step.kind == Step::Kind::kDescribe) return deviceToJson(device_->describe());
+  if (step.kind == Step::Kind::kDescribe) return deviceToJson(state_);
   try {
     if (step.kind == Step::Kind::kPrepare) prepare(schedule_.trials.at(step.trial));
     if (step.kind == Step::Kind::kMeasure && series_.benchmark) measureUntil(step.until);
@@ -38,11 +45,37 @@ nlohmann::json Sampler::take(std::size_t index) {
     series_.benchmark.reset();
     series_.row.blame(CheckStatus::kDidNotRun, std::string(causeOf(error)));
   }
-  return rowToJson(series_.row);
+  readErrors();
+  nlohmann::json answer = rowToJson(series_.row);
+  answer[kStateKey] = deviceToJson(state_);
+  return answer;
+}
+
+// A GPU that has failed may offer no counters, and then keeps its last.
+void Sampler::readErrors() {
+  const ErrorCounts now = device_->readErrors();
+  ErrorCounts& errors = state_.errorsAfter;
+  for (const CounterFacts& facts : kCounters) {
+    if (now.*facts.count) errors.*facts.count = now.*facts.count;
+  }
+  errors.xids = now.xids;
+  if (auto error = graveErrorBetween(judged_, errors)) {
+    series_.row.blame(CheckStatus::kWrong, std::move(*error));
+  }
+  judged_ = errors;
+}
+
+Reading Sampler::readSensors() {
+  if (series_.loadsLink) {
+    const Link now = device_->readLink();
+    state_.link.generation = std::max(state_.link.generation, now.generation);
+    state_.link.width = std::max(state_.link.width, now.width);
+  }
+  return device_->readTelemetry();
 }
 
 void Sampler::prepare(const Trial& trial) {
-  series_ = {trial.emptyRow()};
+  series_ = {trial.emptyRow(), trial.workload == Workload::kHostLink};
   series_.benchmark = device_->prepare(trial, series_.row);
   if (!series_.benchmark) {
     series_.row.verdict = CheckStatus::kSkipped;
@@ -59,8 +92,7 @@ void Sampler::measureUntil(double seconds) {
   const Stopwatch clock = *series_.clock;
   std::vector<Sample>& samples = series_.samples;
   {
-    const std::jthread watcher =
-        series_.telemetry.watch([this] { return device_->readTelemetry(); });
+    const std::jthread watcher = series_.telemetry.watch([this] { return readSensors(); });
     while (clock.seconds() < seconds || samples.size() < kFewestSamples) {
       const double at = samples.empty() ? 0 : clock.seconds();
       samples.push_back({at, rateOf(*series_.benchmark)});
@@ -85,6 +117,7 @@ void Sampler::warmUp(Benchmark& benchmark) {
 // same.
 double Sampler::rateOf(Benchmark& benchmark) {
   const Timing timing = benchmark.run(series_.repeats);
+  heartbeat();
   series_.row.checks += timing.checks;
   if (timing.mismatch) series_.row.blame(CheckStatus::kWrong, *timing.mismatch);
   if (!(timing.work > 0 && timing.seconds > 0) || timing.checks == 0) {

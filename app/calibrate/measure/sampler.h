@@ -1,4 +1,5 @@
-// One device's side of a calibration: it runs each step, and answers with the row so far.
+// One device's side of a calibration: it runs each step, and answers with the row so far and
+// the state of the device.
 #pragma once
 
 #include <memory>
@@ -11,6 +12,9 @@
 
 namespace bbp::calibration {
 
+// In the answer to a step of a trial, beside the keys of its row.
+inline constexpr const char* kStateKey = "device_state";
+
 class Sampler {
  public:
   Sampler(std::unique_ptr<BenchmarkDevice> device, Schedule schedule);
@@ -21,6 +25,7 @@ class Sampler {
  private:
   struct Series {
     Row row;
+    bool loadsLink = false;
     std::unique_ptr<Benchmark> benchmark = {};  // null if the trial is skipped, or has failed
     int repeats = 1;                            // of a sample
     std::optional<Stopwatch> clock = {};
@@ -32,10 +37,14 @@ class Sampler {
   void measureUntil(double seconds);
   void warmUp(Benchmark& benchmark);
   double rateOf(Benchmark& benchmark);
+  Reading readSensors();
+  void readErrors();
 
   std::unique_ptr<BenchmarkDevice> device_;
   Schedule schedule_;
-  Series series_;  // after device_, which its benchmark uses
+  Device state_;
+  ErrorCounts judged_;  // what earlier steps have answered for
+  Series series_;       // after device_, which its benchmark uses
 };
 
 }  // namespace bbp::calibration

@@ -35,12 +35,12 @@ void TelemetryLog::add(const Reading& reading, double seconds) {
 std::jthread TelemetryLog::watch(std::function<Reading()> readTelemetry) {
   return std::jthread(
       [this, readTelemetry = std::move(readTelemetry)](const std::stop_token& stop) {
-        while (!stop.stop_requested()) {
+        do {
           const Stopwatch interval;
           const Reading reading = readTelemetry();
           sleepUnlessStopped(kInterval, stop);
           add(reading, interval.seconds());
-        }
+        } while (!stop.stop_requested());
       });
 }
 

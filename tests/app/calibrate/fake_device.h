@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -59,7 +60,21 @@ class FakeDevice final : public calibration::BenchmarkDevice {
     return {1980, 3200, 700, 60, character_ == "capped", false};
   }
 
+  [[nodiscard]] calibration::Link readLink() const override {
+    return {5, 5, character_ == "narrowed" ? 4 : 16, 16};
+  }
+
+  // "ecc" has an uncorrectable error in its second step, and "replaying" a PCIe replay in each.
+  calibration::ErrorCounts readErrors() override {
+    const std::uint64_t steps = readings_++;
+    return {.eccCorrected = 7,
+            .eccUncorrected = character_ == "ecc" && steps >= 2 ? 1 : 0,
+            .remappingFailed = character_ == "unmappable" ? 1 : 0,
+            .pcieReplays = character_ == "replaying" ? steps : 0};
+  }
+
  private:
+  std::uint64_t readings_ = 0;
   std::string character_;
   std::string uuid_;
 };

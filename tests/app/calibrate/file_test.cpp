@@ -47,8 +47,8 @@ Row randomRow(std::mt19937_64& random) {
   row.verdict = static_cast<CheckStatus>(random() % 6);
   Telemetry& seen = row.telemetry;
   for (auto* value : {&row.rate, &row.burstRate, &row.spread, &row.peak, &row.intensity,
-                      &seen.megahertz, &seen.memoryMegahertz, &seen.watts, &seen.celsius,
-                      &seen.powerCappedSeconds, &seen.throttledSeconds}) {
+                      &row.coverage, &seen.megahertz, &seen.memoryMegahertz, &seen.watts,
+                      &seen.celsius, &seen.powerCappedSeconds, &seen.throttledSeconds}) {
     *value = random() % 3 == 0 ? std::nullopt : std::optional(amount());
   }
   row.samples.resize(random() % 4);

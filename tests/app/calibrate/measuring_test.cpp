@@ -1,5 +1,5 @@
 // From a device's timings to a row: statistics, telemetry, schedule, sampler and collector.
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <random>
 
@@ -7,6 +7,7 @@
 #include "app/calibrate/benchmarks/nvml.h"
 #include "app/calibrate/data/file.h"
 #include "app/calibrate/measure/collector.h"
+#include "app/calibrate/measure/health.h"
 #include "app/calibrate/measure/sampler.h"
 #include "app/calibrate/measure/statistics.h"
 #include "bbp/cpu/cpu_backend.h"
@@ -18,6 +19,8 @@ namespace bbp::calibration {
 namespace {
 
 using test::FakeDevice;
+using testing::ElementsAre;
+using testing::HasSubstr;
 
 TEST(Statistics, QuantilesInterpolateInAnyOrder) {
   EXPECT_EQ(median({7}), 7);
@@ -77,6 +80,28 @@ TEST(Nvml, ReadsWhatTheDriverOffers) {
 TEST(Nvml, OffersNothingWithoutTheLibraryOrTheGpu) {
   EXPECT_EQ(Nvml("0000:19:00.0", "libnone.so").read().celsius, std::nullopt);
   EXPECT_EQ(Nvml("0000:20:00.0", BBPPI_MOCK_NVML).read().throttled, std::nullopt);
+  for (const char* file : {"libnone.so", BBPPI_MOCK_NVML}) {
+    Nvml nvml("0000:20:00.0", file);
+    EXPECT_EQ(nvml.readBoard(), Board{});
+    EXPECT_EQ(nvml.readLink(), Link{});
+    EXPECT_EQ(nvml.readErrors(), ErrorCounts{});
+  }
+}
+
+TEST(Nvml, ReadsBoardLinkAndCounters) {
+  Nvml nvml("0000:19:00.0", BBPPI_MOCK_NVML);
+  EXPECT_EQ(nvml.readBoard(), (Board{"535.104.05", "96.00.74.00.01", "1650123456789", 650.5}));
+  EXPECT_EQ(nvml.readLink(), (Link{4, 5, 8, 16}));
+  for (int i = 0; i < 2; ++i) {
+    EXPECT_EQ(nvml.readErrors(), (ErrorCounts{5'000'000'000, 2, 3, 4, 0, 1, 17, 3, {13, 79}}));
+  }
+}
+
+TEST(Nvml, LeavesOutWhatADeviceLacks) {
+  Nvml nvml("0009:01:00.0", BBPPI_MOCK_NVML);
+  EXPECT_EQ(nvml.readBoard().serial, "");
+  EXPECT_EQ(nvml.readLink(), Link{});
+  EXPECT_EQ(nvml.readErrors(), ErrorCounts{});
 }
 
 TEST(Schedule, CutsALongTrialIntoShortSteps) {
@@ -129,6 +154,69 @@ TEST(Sampler, OneBadRunDecidesTheVerdict) {
   }
 }
 
+TEST(Sampler, AGraveErrorFailsTheWorkloadInWhichItShows) {
+  for (const auto& [character, reason] :
+       {std::pair{"ecc", "its uncorrectable ECC errors rose from 0 to 1"},
+        {"unmappable", "a remapping of its memory has failed"}}) {
+    const Calibration found = measured(std::make_unique<FakeDevice>(character),
+                                       {{Workload::kSieve}, {Workload::kMemory}});
+    EXPECT_EQ(found.rows.at(0).verdict, CheckStatus::kWrong);
+    EXPECT_EQ(found.rows.at(0).reason, reason);
+    EXPECT_EQ(found.rows.at(1).verdict, CheckStatus::kOk);
+  }
+}
+
+TEST(Sampler, EveryStepRefreshesTheCounters) {
+  const Schedule schedule{{{Workload::kSieve}}, 0.05};
+  Sampler sampler(std::make_unique<FakeDevice>("replaying"), schedule);
+  Collector collector = collectorOfOneDevice(schedule);
+  for (std::size_t step = 0; step < schedule.steps(); ++step) {
+    collector.accept(0, step, sampler.take(step));
+    EXPECT_EQ(collector.calibration().devices.at(0).errorsBefore.pcieReplays, 0U);
+    EXPECT_EQ(collector.calibration().devices.at(0).errorsAfter.pcieReplays, step);
+  }
+  EXPECT_EQ(collector.calibration().verdict(), CheckStatus::kOk);
+  EXPECT_THAT(healthWarningsOf(collector.calibration()),
+              ElementsAre(HasSubstr("its PCIe replays rose from 0 to 2")));
+}
+
+TEST(Sampler, JudgesTheLinkOnlyUnderLoad) {
+  EXPECT_EQ(measured(std::make_unique<FakeDevice>("narrowed")).devices.at(0).link,
+            (Link{{}, 5, {}, 16}));
+  const Calibration loaded =
+      measured(std::make_unique<FakeDevice>("narrowed"), {{Workload::kHostLink}});
+  EXPECT_EQ(loaded.verdict(), CheckStatus::kOk);
+  EXPECT_THAT(healthWarningsOf(loaded), ElementsAre(HasSubstr("narrowed to 4 of 16 lanes")));
+}
+
+TEST(Health, OnlyNewUncorrectableErrorsAreGrave) {
+  const ErrorCounts before{1, 1, 1, 1, 0, 0, 1, 0};
+  EXPECT_EQ(graveErrorBetween(before, {9, 1, 9, 1, 1, 0, 9, 9}), std::nullopt);
+  EXPECT_EQ(graveErrorBetween({}, before), std::nullopt);
+  EXPECT_EQ(graveErrorBetween(before, {0, 0, 0, 0}), std::nullopt);
+  EXPECT_EQ(graveErrorBetween(before, {1, 1, 1, 2}),
+            "its rows remapped for uncorrectable errors rose from 1 to 2");
+}
+
+TEST(Health, WarnsOfTheRest) {
+  Calibration calibration;
+  Device& device = calibration.devices.emplace_back();
+  device.link = {5, 5, 16, 16};
+  device.errorsBefore = device.errorsAfter = {5, 0, 2, 2, 0, 0, 9, 0};
+  calibration.rows.emplace_back().coverage = 0.88;
+  EXPECT_THAT(healthWarningsOf(calibration), ElementsAre());
+
+  device.link.generation = 3;
+  device.errorsBefore.eccUncorrected = 1;
+  device.errorsAfter = {6, 1, 2, 2, 1, 0, 9, 2, {13, 31}};
+  calibration.rows[0].coverage = 0.1;
+  EXPECT_THAT(healthWarningsOf(calibration),
+              ElementsAre(HasSubstr("corrected ECC errors rose from 5 to 6"),
+                          HasSubstr("rose from 0 to 2 (Xid 13, 31)"), HasSubstr("stood at 1"),
+                          HasSubstr("pending"), HasSubstr("generation 3 under load, not 5"),
+                          HasSubstr("only 10% of its memory")));
+}
+
 TEST(Collector, ARowThatWasOnlyPreparedHasNotRun) {
   const Schedule schedule{{{Workload::kSieve}}, {}};
   Collector collector = collectorOfOneDevice(schedule);
@@ -170,10 +258,11 @@ TEST(GpuDevice, EveryWorkloadAndVariantPassesItsChecks) {
       trials.push_back({facts.workload, name, 333});
     }
   }
+  trials.push_back({Workload::kHostLink, std::string(kToHost)});
   const Calibration found = measured(makeBenchmarkDevice(makeGpuBackend(0)), trials);
   EXPECT_EQ(found.devices.at(0).pci.size(), 12U);
   for (const Row& row : found.rows) {
-    const bool maySkip = row.size == 333 || row.workload == "spmm";
+    const bool maySkip = row.size == 333 || row.workload == "spmm" || row.workload == "host_link";
     EXPECT_TRUE(row.isSound() || (maySkip && row.verdict == CheckStatus::kSkipped))
         << row.label() << ": " << row.reason;
   }
