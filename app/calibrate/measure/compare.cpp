@@ -4,11 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <set>
 #include <tuple>
 
 #include "app/calibrate/data/calibration.h"
+#include "app/calibrate/measure/health.h"
 #include "app/calibrate/measure/statistics.h"
 #include "bbp/devices/describe.h"
 
@@ -132,6 +134,7 @@ void findUnmeasured(Calibration& calibration) {
 void compareSpeeds(Calibration& calibration, const std::optional<Calibration>& baseline) {
   compareWithPeers(calibration, baseline.has_value());
   if (baseline) compareWithBaseline(calibration, *baseline);
+  std::ranges::move(healthWarningsOf(calibration), std::back_inserter(calibration.warnings));
   warnOfThrottling(calibration);
   findUnmeasured(calibration);
 }

@@ -7,6 +7,7 @@
 #include "app/calibrate/benchmarks/nvml.h"
 #include "app/calibrate/data/file.h"
 #include "app/calibrate/measure/collector.h"
+#include "app/calibrate/measure/compare.h"
 #include "app/calibrate/measure/health.h"
 #include "app/calibrate/measure/sampler.h"
 #include "app/calibrate/measure/statistics.h"
@@ -183,10 +184,10 @@ TEST(Sampler, EveryStepRefreshesTheCounters) {
 TEST(Sampler, JudgesTheLinkOnlyUnderLoad) {
   EXPECT_EQ(measured(std::make_unique<FakeDevice>("narrowed")).devices.at(0).link,
             (Link{{}, 5, {}, 16}));
-  const Calibration loaded =
-      measured(std::make_unique<FakeDevice>("narrowed"), {{Workload::kHostLink}});
+  Calibration loaded = measured(std::make_unique<FakeDevice>("narrowed"), {{Workload::kHostLink}});
+  compareSpeeds(loaded, std::nullopt);
   EXPECT_EQ(loaded.verdict(), CheckStatus::kOk);
-  EXPECT_THAT(healthWarningsOf(loaded), ElementsAre(HasSubstr("narrowed to 4 of 16 lanes")));
+  EXPECT_THAT(loaded.warnings, testing::Contains(HasSubstr("narrowed to 4 of 16 lanes")));
 }
 
 TEST(Health, OnlyNewUncorrectableErrorsAreGrave) {
