@@ -24,12 +24,14 @@ function(bbppi_add_test name)
 endfunction()
 
 # Likewise, but the tests with "Gpu" in their name get the label gpu.
+# With ALONE, nothing runs beside those that need a GPU, since they take all its memory.
 function(bbppi_add_device_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ALONE" "" "SOURCES;LIBRARIES")
   bbppi_add_test_program(${name} "${arg_SOURCES}" "${arg_LIBRARIES}")
   set(discovery WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} NO_PRETTY_VALUES)
   gtest_discover_tests(${name} ${discovery} TEST_FILTER -*Gpu* PROPERTIES TIMEOUT 300)
-  gtest_discover_tests(${name} ${discovery} TEST_FILTER *Gpu* PROPERTIES TIMEOUT 900 LABELS gpu)
+  gtest_discover_tests(${name} ${discovery} TEST_FILTER *Gpu*
+                       PROPERTIES TIMEOUT 900 LABELS gpu RUN_SERIAL ${arg_ALONE})
 endfunction()
 
 # Simple things first, so that the first failure is the informative one.

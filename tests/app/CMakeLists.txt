@@ -11,7 +11,7 @@ bbppi_add_test(calibration_report_test
 
 add_library(mock_nvml SHARED calibrate/mock_nvml.cpp)
 target_link_libraries(mock_nvml PRIVATE bbppi_options)
-bbppi_add_device_test(calibration_test
+bbppi_add_device_test(calibration_test ALONE
   SOURCES calibrate/measuring_test.cpp calibrate/compare_test.cpp
           calibrate/pattern_test.cpp calibrate/slow_device_test.cpp
   LIBRARIES bbp_benchmarks bbp_test_support fmt::fmt $<TARGET_NAME_IF_EXISTS:bbp_gemm>)
