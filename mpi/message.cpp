@@ -39,7 +39,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerFailure, worker, cause, sticky)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, kind, name, uuid, threads, fastDoubles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuInfo, index, name, uuid, whyUnusable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuScan, gpus, whyNone, needsAttention)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankInfo, host, gpuVisibility, cores, coresIfUnbound, coreQuota)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankInfo, host, gpuVisibility, cores, coresIfUnbound, coreQuota,
+                                   gpuGrant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankDevices, gpus, cpuThreads)
 
 namespace mpi {

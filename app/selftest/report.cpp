@@ -25,6 +25,19 @@ std::size_t deviceCount(const SelftestResults& results) {
   return results.placement().devices.size();
 }
 
+std::size_t gpusTested(const SelftestResults& results) {
+  std::size_t gpus = 0;
+  for (std::size_t device = 0; device < deviceCount(results); ++device) {
+    bool tested = false;
+    for (std::size_t step = 0; step < checks().size(); ++step) {
+      const CheckStatus status = results.at(device, step).status;
+      tested |= status != CheckStatus::kSkipped && status != CheckStatus::kDidNotRun;
+    }
+    if (tested && results.placement().devices[device].isGpu()) ++gpus;
+  }
+  return gpus;
+}
+
 bool allSkippedAlike(const SelftestResults& results, std::size_t step) {
   if (results.worstOfStep(step) != CheckStatus::kSkipped) return false;
   for (std::size_t device = 1; device < deviceCount(results); ++device) {
@@ -134,8 +147,9 @@ std::string closingLines(const SelftestResults& results, double seconds) {
   for (const std::string& message : results.placement().missing) {
     lines += printable(message) + '\n';
   }
-  return lines + fmt::format("{}: {}, in {}\n", verdict(results), scope(results, tally(results)),
-                             describeDuration(seconds));
+  return lines + fmt::format("{}: {}, in {}{}\n", verdict(results), scope(results, tally(results)),
+                             describeDuration(seconds),
+                             gpusTested(results) == 0 ? "; no GPU was tested" : "");
 }
 
 std::string selftestJson(const SelftestResults& results, double seconds) {
@@ -143,6 +157,7 @@ std::string selftestJson(const SelftestResults& results, double seconds) {
                        {"verdict", verdict(results.exitCode())},
                        {"interrupted", results.interrupted},
                        {"missing", results.placement().missing},
+                       {"gpus_tested", gpusTested(results)},
                        {"ranks", results.placement().hosts.size()},
                        {"seconds", seconds},
                        {"devices", deviceList(results)}};

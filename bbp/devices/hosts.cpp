@@ -22,6 +22,7 @@ void addRank(Host& host, std::size_t rank, const RankInfo& rankInfo, const GpuSc
     if (std::ranges::count(host.uuids, gpu.uuid) == 0) host.uuids.push_back(gpu.uuid);
   }
   if (host.whyNoGpu.empty()) host.whyNoGpu = scan.whyNone;
+  if (host.gpuGrant.empty()) host.gpuGrant = rankInfo.gpuGrant;
   if (scan.needsAttention) host.driverErrors.insert(scan.whyNone);
   host.coreQuota = std::min(host.coreQuota, rankInfo.coreQuota);
   host.coresIfUnbound = std::max(host.coresIfUnbound, rankInfo.coresIfUnbound);

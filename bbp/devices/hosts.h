@@ -19,6 +19,7 @@ struct Host {
   std::vector<std::vector<GpuInfo>> gpusSeen;
   std::vector<std::string> uuids;  // in the order that --gpus counts them
   std::string whyNoGpu;
+  std::string gpuGrant;                // of the first rank that has one
   std::set<std::string> driverErrors;  // of drivers that are there but cannot be used
   int coreQuota = std::numeric_limits<int>::max();
   int coresIfUnbound = 1;

@@ -144,6 +144,9 @@ class Placer {
       warnings_.add(host,
                     fmt::format("no GPU ({}), so {}", host.whyNoGpu,
                                 needsGpu() ? "nothing is computed there" : "the CPU is used"));
+    } else if (!jobHasGpus && request_.reportMissing && !host.gpuGrant.empty()) {
+      missing_.add(host, fmt::format("no GPU ({}), though the job was given some by {}",
+                                     host.whyNoGpu, printable(host.gpuGrant)));
     }
     for (const std::string& error : host.driverErrors) {
       if (unlikeOthers && error == host.whyNoGpu) continue;

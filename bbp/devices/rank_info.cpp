@@ -14,6 +14,7 @@
 #include <future>
 #include <limits>
 #include <string>
+#include <string_view>
 #include <system_error>
 
 #include "bbp/devices/describe.h"
@@ -65,6 +66,23 @@ std::string gpuVisibility() {
   return visibility;
 }
 
+// A list of GPUs starts with an index or a UUID. That leaves out "", "-1" and Slurm's "NoDevFiles",
+// and "all", which CUDA's container images set on any machine.
+std::string gpuGrant() {
+  for (const char* name :
+       {"SLURM_STEP_GPUS", "SLURM_JOB_GPUS", "CUDA_VISIBLE_DEVICES", "NVIDIA_VISIBLE_DEVICES"}) {
+    const char* const value = std::getenv(name);
+    const std::string_view list = value == nullptr ? "" : value;
+    if (list.find_first_of("0123456789") == 0 || list.starts_with("GPU-") ||
+        list.starts_with("MIG-")) {
+      return fmt::format("{}={}", name, list);
+    }
+  }
+  const char* const count = std::getenv("SLURM_GPUS_ON_NODE");
+  if (count == nullptr || std::string_view(count).find_first_of("123456789") != 0) return "";
+  return fmt::format("SLURM_GPUS_ON_NODE={}", count);
+}
+
 using std::filesystem::path;
 
 constexpr std::int64_t kNoLimit = std::numeric_limits<int>::max();
@@ -100,6 +118,7 @@ RankInfo describeRank(bool launched) {
   rankInfo.coresIfUnbound =
       static_cast<int>(launched ? coresIfUnbound().size() : rankInfo.cores.size());
   rankInfo.coreQuota = cpuQuota().value_or(std::numeric_limits<int>::max());
+  rankInfo.gpuGrant = gpuGrant();
   return rankInfo;
 }
 

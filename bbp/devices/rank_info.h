@@ -15,6 +15,7 @@ struct RankInfo {
   std::vector<int> cores;     // those it is bound to; never empty
   int coresIfUnbound = 1;     // how many it would have, had the launcher not bound it
   int coreQuota = 1;          // how many the job may keep busy on this host
+  std::string gpuGrant = {};  // like "SLURM_JOB_GPUS=0,1"; empty if no variable gives it GPUs
 };
 
 // `launched` says whether an MPI launcher started this process, and so may have bound it.

@@ -120,8 +120,9 @@ TEST(SelftestCommand, PassesOnTheCpu) {
   EXPECT_EQ(run.code, 0) << run;
   EXPECT_EQ(occurrences(run.out, " ok "), 14) << run;
   EXPECT_EQ(occurrences(run.out, "\n"), 16) << run;
-  EXPECT_THAT(run.out, AllOf(HasSubstr("\nmatrix kernels             skipped"),
-                             HasSubstr("\nPassed: host "), HasSubstr("14 of 14 checks")));
+  EXPECT_THAT(run.out,
+              AllOf(HasSubstr("\nmatrix kernels             skipped"), HasSubstr("\nPassed: host "),
+                    HasSubstr("14 of 14 checks"), HasSubstr("; no GPU was tested\n")));
 }
 
 TEST(SelftestCommand, CoversEveryRankInOneJsonObject) {

@@ -69,6 +69,16 @@ struct Layout {
   }
 };
 
+TEST(Placement, MissesGpusThatTheJobWasGiven) {
+  Layout layout;
+  EXPECT_THAT(layout.rank("").checked().missing, IsEmpty());
+  layout.rank("").rankInfos[1].gpuGrant = "SLURM_JOB_GPUS=0";
+  EXPECT_THAT(layout.checked().missing, ElementsAre(HasSubstr("given some by SLURM_JOB_GPUS=0")));
+  EXPECT_THAT(layout.placement().missing, IsEmpty());
+  layout.request.backend = BackendChoice::kCpu;
+  EXPECT_THAT(layout.checked().missing, IsEmpty());
+}
+
 TEST(Placement, SkipsAGpuThatIsTooOldButStillCountsIt) {
   Layout layout;
   layout.rank("AB");
