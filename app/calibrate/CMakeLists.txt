@@ -6,6 +6,7 @@ add_library(bbp_calibration STATIC
   measure/collector.cpp
   measure/compare.cpp
   measure/health.cpp
+  measure/merger.cpp
   measure/sampler.cpp
   measure/schedule.cpp
   measure/statistics.cpp
@@ -14,6 +15,7 @@ add_library(bbp_calibration STATIC
   report/csv.cpp
   report/drawing.cpp
   report/grid.cpp
+  report/metrics.cpp
   report/page.cpp
   report/phrases.cpp
   report/roofline.cpp

@@ -5,11 +5,13 @@
 #include <utility>
 
 #include "app/calibrate/benchmarks/devices.h"
+#include "app/calibrate/measure/merger.h"
 #include "app/calibrate/measure/sampler.h"
 #include "app/calibrate/options.h"
 #include "app/calibrate/reporter.h"
 #include "app/cli/output.h"
 #include "app/cli/progress.h"
+#include "mpi/launcher.h"
 #include "mpi/lockstep/lockstep.h"
 #include "mpi/stop_signals.h"
 
@@ -17,7 +19,7 @@ namespace bbp::app {
 namespace {
 
 constexpr Help kHelp{
-    R"(Usage: [mpirun] bbppi calibrate [options]
+    R"(Usage: [mpirun] bbppi calibrate [options] [--compare FILE...]
 
 Measures every GPU of the job at the same time, checks each result, and compares the devices.
 )",
@@ -27,6 +29,7 @@ Measures every GPU of the job at the same time, checks each result, and compares
 Examples:
   mpirun bbppi calibrate --expect-gpus 64 --output cluster.json --report cluster.html
   mpirun bbppi calibrate --only hgemm,pi --seconds 10m --baseline cluster.json
+  bbppi calibrate --compare nodes/*.json --expect-gpus 64 --report cluster.html
 )"};
 
 // Rank 0's part.
@@ -40,27 +43,39 @@ ExitCode measure(mpi::LockstepJob& job, std::size_t steps, CalibrationReporter& 
     }
     return reporter.conclude(job.interrupted());
   } catch (const std::exception& error) {
-    writeMessage(std::cerr, causeOf(error));
-    return ExitCode::kCouldNotRun;
+    return reporter.abandon(std::string(causeOf(error)));
   }
+}
+
+// Under a launcher, rank 0 does it alone.
+ExitCode compareFiles(const CalibrateOptions& options, const Observer& observer) {
+  if (mpi::launcherRank() != 0) return ExitCode::kDone;
+  CalibrationReporter reporter(options, observer);
+  reporter.openFiles();
+  calibration::Merger merger(options.baseline.has_value());
+  for (const std::string& file : options.compared) merger.addFile(file);
+  return reporter.report(std::move(merger).result(options.job.devices.expectedGpus));
 }
 
 }  // namespace
 
 ExitCode calibrateWith(const CalibrateHooks& hooks, const Invocation& invocation) {
   const std::vector<Option> known = optionsOfCalibrate();
-  const Arguments arguments(invocation.words, known);
+  const Arguments arguments(invocation.words, known, Files::kAny);
   if (arguments.has("help")) return printHelp(kHelp, known);
   if (arguments.has("list")) return printOnce(describeWorkloads());
   const CalibrateOptions options = readCalibrateOptions(arguments);
 
   ProgressDisplay display(std::cerr, std::nullopt);
+  const Observer observer = observerOn(display, options.quiet);
+  if (!options.compared.empty()) return compareFiles(options, observer);
+
   mpi::JobOptions jobOptions = options.job;
   jobOptions.stop = mpi::stopOnSignals();
-  jobOptions.observer = observerOn(display, options.quiet);
+  jobOptions.observer = observer;
   jobOptions.timeout += Seconds(options.schedule.longestStepSeconds());
   jobOptions.mayTimeOut = hooks.mayTimeOut;
-  CalibrationReporter reporter(options, jobOptions.observer);
+  CalibrationReporter reporter(options, observer);
   prepareOnRankZero([&] { reporter.openFiles(); });
 
   mpi::LockstepJob job(jobOptions, hooks.devices, [&](std::unique_ptr<Backend> backend) {

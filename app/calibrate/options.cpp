@@ -30,8 +30,10 @@ constexpr std::array kOptions = {
     Option{"seconds", "TIME", "keep up each workload this long; burst and sustained rates apart"},
     Option{"tolerance", "SHARE", "how far below its peers a device may be (default 10%)"},
     Option{"baseline", "FILE", "compare also with an earlier --output"},
+    Option{"compare", "", "judge the FILEs of earlier --output as one job; needs no GPU"},
     Option{"output", "FILE", "save the JSON, for --baseline and --calibration"},
     Option{"report", "FILE.html", "save a page of charts"},
+    Option{"prometheus", "FILE", "save metrics for node_exporter's textfile collector"},
     Option{"csv", "", "print CSV"},
 };
 
@@ -94,17 +96,43 @@ std::vector<calibration::Trial> readTrials(const Arguments& arguments) {
   return trials;
 }
 
+// Empty if it cannot be told; opening the file will then say why.
+std::filesystem::path canonicalPath(const std::string& file) {
+  std::error_code ignored;
+  return std::filesystem::weakly_canonical(std::filesystem::absolute(file, ignored), ignored);
+}
+
 void refuseOneFileForTwo(const Arguments& arguments) {
   std::map<std::filesystem::path, const char*> optionOf;
-  for (const char* option : {"baseline", "output", "report"}) {
+  for (const std::string& file : arguments.files()) optionOf[canonicalPath(file)] = "compare";
+  if (const auto file = arguments.value("baseline", parseFileName)) {
+    optionOf[canonicalPath(*file)] = "baseline";
+  }
+  for (const char* option : {"output", "report", "prometheus"}) {
     const auto file = arguments.value(option, parseFileName);
     if (!file) continue;
-    std::error_code ignored;  // opening the file will tell
-    const auto path = std::filesystem::weakly_canonical(std::filesystem::absolute(*file), ignored);
+    const auto path = canonicalPath(*file);
     if (const auto [other, isNew] = optionOf.emplace(path, option); !isNew && !path.empty()) {
       throw UsageError(fmt::format("--{} and --{} name the same file", other->second, option));
     }
   }
+}
+
+std::vector<std::string> readCompared(const Arguments& arguments) {
+  const std::vector<std::string>& files = arguments.files();
+  if (!arguments.has("compare")) {
+    if (files.empty()) return {};
+    throw UsageError(
+        fmt::format("unexpected word {}; only --compare takes files", quote(files[0])));
+  }
+  if (files.empty()) throw UsageError("--compare needs the files of earlier calibrations");
+  for (const char* option : {"only", "size", "variants", "vendor", "seconds", "backend", "gpus",
+                             "threads", "watchdog"}) {
+    if (!arguments.has(option)) continue;
+    throw UsageError(
+        fmt::format("--{} cannot be used with --compare, which measures nothing", option));
+  }
+  return files;
 }
 
 }  // namespace
@@ -116,11 +144,14 @@ CalibrateOptions readCalibrateOptions(const Arguments& arguments) {
   CalibrateOptions options{
       .job = readLockstepOptions(arguments),
       .schedule = {readTrials(arguments), arguments.value("seconds", parseSeconds)},
+      .workloadsNamed = arguments.has("only"),
+      .compared = readCompared(arguments),
       .tolerance =
           arguments.value("tolerance", parseTolerance).value_or(calibration::kDefaultTolerance),
       .baseline = arguments.value("baseline", parseFileName),
       .output = arguments.value("output", parseFileName),
       .report = arguments.value("report", parseFileName),
+      .prometheus = arguments.value("prometheus", parseFileName),
       .json = arguments.has("json"),
       .csv = arguments.has("csv"),
       .quiet = arguments.has("quiet")};

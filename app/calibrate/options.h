@@ -14,10 +14,14 @@ namespace bbp::app {
 struct CalibrateOptions {
   mpi::JobOptions job;  // as readLockstepOptions leaves them
   calibration::Schedule schedule;
+  bool workloadsNamed = false;        // by --only
+  std::vector<std::string> compared;  // with these files, nothing is measured
   double tolerance = calibration::kDefaultTolerance;
   std::optional<std::string> baseline;
   std::optional<std::string> output;
   std::optional<std::string> report;
+  std::optional<std::string> prometheus;
+  double secondsBetweenSaves = 60;
   bool json = false;
   bool csv = false;
   bool quiet = false;

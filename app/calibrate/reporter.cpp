@@ -2,8 +2,12 @@
 
 #include <fmt/chrono.h>
 
+#include <algorithm>
 #include <ctime>
+#include <filesystem>
 #include <iostream>
+#include <span>
+#include <stdexcept>
 #include <utility>
 
 #include "app/calibrate/data/file.h"
@@ -25,16 +29,17 @@ ExitCode exitCodeOf(CheckStatus verdict, bool delivered) {
   return verdict == CheckStatus::kSlow ? ExitCode::kSlow : ExitCode::kDone;
 }
 
-// One output that fails must not cost the others.
-template <class Write>
-bool attempt(Write write) {
-  try {
-    write();
-    return true;
-  } catch (const std::exception& error) {
-    writeMessage(std::cerr, causeOf(error));
-    return false;
-  }
+Calibration startingNow() {
+  Calibration calibration;
+  calibration.started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+  return calibration;
+}
+
+void letEveryoneRead(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;  // some file systems have no permissions
+  fs::permissions(path, fs::perms::group_read | fs::perms::others_read, fs::perm_options::add,
+                  ignored);
 }
 
 }  // namespace
@@ -44,15 +49,20 @@ CalibrationReporter::CalibrationReporter(CalibrateOptions options, Observer obse
 
 void CalibrationReporter::openFiles() {
   if (options_.baseline) baseline_ = calibration::loadCalibration(*options_.baseline);
-  if (options_.output) output_.emplace(*options_.output);
-  if (options_.report) report_.emplace(*options_.report);
+  if (baseline_ && !baseline_->finished) {
+    throw std::runtime_error(fmt::format("the baseline {} is unfinished", *options_.baseline));
+  }
+  if (options_.output) outputs_.push_back({OutputFile(*options_.output), calibration::toJson});
+  if (options_.report) outputs_.push_back({OutputFile(*options_.report), calibration::toPage});
+  if (const auto& path = options_.prometheus) {
+    outputs_.push_back({OutputFile(*path), calibration::toMetrics});
+    // The exporter runs as another user. A file that exists keeps its permissions.
+    if (!std::filesystem::exists(*path)) outputs_.back().madePublic = path;
+  }
 }
 
 void CalibrationReporter::begin(const Placement& placement) {
-  Calibration calibration;
-  calibration.version = release();
-  calibration.started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
-  calibration.tolerance = options_.tolerance;
+  Calibration calibration = startingNow();
   calibration.hosts = placement.hosts;
   for (const PlacedDevice& device : placement.devices) {
     calibration.devices.push_back({device, "", {}});
@@ -72,10 +82,35 @@ void CalibrationReporter::note(const std::vector<mpi::StepResult>& results) {
     }
   }
   // A burn-in of hours should not keep the worst news to its end.
+  bool due = sinceSave_.seconds() >= options_.secondsBetweenSaves;
   for (const std::string& failure : failuresOf(collector.calibration(), CheckStatus::kHung)) {
-    if (warned_.insert(failure).second) observer_.warning(printable(failure));
+    if (!warned_.insert(failure).second) continue;
+    observer_.warning(printable(failure));
+    due = true;
   }
+  if (due && !outputs_.empty()) saveInterim(results.front().step);
   announce(results.front().step);
+}
+
+void CalibrationReporter::saveInterim(std::size_t step) {
+  const calibration::Schedule& schedule = options_.schedule;
+  const calibration::Step taken = schedule.step(step);
+  Calibration calibration = collector_.value().calibration();
+  // Rows whose turn has not come are no failures of their devices.
+  const std::size_t begun = taken.trial + (taken.kind == calibration::Step::Kind::kMeasure ? 1 : 0);
+  std::vector<calibration::Row>& rows = calibration.rows;
+  const auto ahead = std::span(rows).subspan(begun * calibration.devices.size());
+  const auto unreached =
+      std::ranges::remove(ahead, CheckStatus::kDidNotRun, &calibration::Row::verdict);
+  rows.resize(rows.size() - unreached.size());
+  calibration.finished = false;
+  calibration.problems.push_back(fmt::format(
+      "the calibration is unfinished: this was saved during {} ({} of {})",
+      schedule.trials.at(taken.trial).emptyRow().label(), taken.trial + 1, schedule.trials.size()));
+  for (const std::string& cause : save(judged(std::move(calibration)), /*interim=*/true)) {
+    if (warned_.insert(cause).second) observer_.warning(cause + "; the calibration goes on");
+  }
+  sinceSave_ = {};
 }
 
 void CalibrationReporter::announce(std::size_t step) const {
@@ -91,7 +126,28 @@ void CalibrationReporter::announce(std::size_t step) const {
 ExitCode CalibrationReporter::conclude(bool interrupted) {
   Calibration calibration = collector_.value().calibration();
   if (interrupted) calibration.problems.emplace_back("the calibration was interrupted");
+  if (options_.workloadsNamed) requireEveryWorkload(calibration);
+  return report(std::move(calibration));
+}
+
+ExitCode CalibrationReporter::abandon(const std::string& cause) {
+  writeMessage(std::cerr, cause);
+  Calibration calibration = collector_ ? collector_->calibration() : startingNow();
+  calibration.problems.push_back(cause);
+  calibration = judged(std::move(calibration));
+  for (const std::string& failure : save(calibration)) writeMessage(std::cerr, failure);
+  return exitCodeOf(calibration.verdict(), /*delivered=*/false);
+}
+
+Calibration CalibrationReporter::judged(Calibration calibration) const {
+  calibration.version = release();
+  calibration.tolerance = options_.tolerance;
   compareSpeeds(calibration, baseline_);
+  return calibration;
+}
+
+ExitCode CalibrationReporter::report(Calibration calibration) const {
+  calibration = judged(std::move(calibration));
   // Messages come first: Open MPI 5 can mix one into a long line of output that precedes it.
   for (const std::string& warning : calibration.warnings) observer_.warning(printable(warning));
   for (const std::string& problem : calibration.problems) {
@@ -100,17 +156,32 @@ ExitCode CalibrationReporter::conclude(bool interrupted) {
   for (const std::string& failure : failuresOf(calibration, CheckStatus::kSlow)) {
     writeMessage(std::cerr, printable(failure));
   }
-  return exitCodeOf(calibration.verdict(), deliver(calibration));
+  std::vector<std::string> failures = save(calibration);
+  for (const std::string& failure : failures) writeMessage(std::cerr, failure);
+  const auto format = options_.json  ? calibration::toJson
+                      : options_.csv ? calibration::toCsv
+                                     : calibration::toTable;
+  try {
+    writeResult(format(calibration));
+  } catch (const std::exception& error) {
+    writeMessage(std::cerr, failures.emplace_back(causeOf(error)));
+  }
+  return exitCodeOf(calibration.verdict(), failures.empty());
 }
 
-bool CalibrationReporter::deliver(const Calibration& calibration) const {
-  const bool saved = !output_ || attempt([&] { output_->write(toJson(calibration)); });
-  const bool drawn = !report_ || attempt([&] { report_->write(toPage(calibration)); });
-  const bool printed = attempt([&] {
-    if (options_.json) return writeResult(toJson(calibration));
-    writeResult(options_.csv ? toCsv(calibration) : toTable(calibration));
-  });
-  return saved && printed && drawn;
+std::vector<std::string> CalibrationReporter::save(const Calibration& calibration,
+                                                   bool interim) const {
+  std::vector<std::string> failures;
+  for (const Output& output : outputs_) {
+    if (interim && !output.file.canBeReplaced()) continue;
+    try {
+      output.file.write(output.format(calibration));
+      if (output.madePublic) letEveryoneRead(*output.madePublic);
+    } catch (const std::exception& error) {
+      failures.emplace_back(causeOf(error));
+    }
+  }
+  return failures;
 }
 
 }  // namespace bbp::app

@@ -24,7 +24,7 @@ void writeVerdict(std::string_view text, bool wrong);
 // One line with the program's name, in one write, so that those of several ranks do not mix.
 void writeMessage(std::ostream& stream, std::string_view message);
 
-// A file that a long command writes at its end. Failures are std::system_error.
+// A file for the result of a long command. Failures are std::system_error.
 class OutputFile {
  public:
   // Throws at once if the file cannot be written. It leaves an existing file as it is.
@@ -32,6 +32,9 @@ class OutputFile {
 
   // Replaces a regular file atomically. A device or a pipe is just written to.
   void write(std::string_view text) const;
+
+  // False for a device or a pipe, where a second write would follow the first.
+  [[nodiscard]] bool canBeReplaced() const { return !isSpecial_; }
 
  private:
   std::string path_;

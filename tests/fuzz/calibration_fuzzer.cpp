@@ -19,7 +19,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string json = toJson(calibration);
   const Calibration again = fromJson(json);
   if (again.rows != calibration.rows || toJson(again) != json) std::abort();
-  const std::string reports = toTable(calibration) + toCsv(calibration) + toPage(calibration);
+  const std::string reports =
+      toTable(calibration) + toCsv(calibration) + toPage(calibration) + toMetrics(calibration);
   if (reports.find('\x1B') != std::string::npos) std::abort();
   return 0;
 }

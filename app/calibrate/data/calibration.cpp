@@ -1,6 +1,7 @@
 #include "app/calibrate/data/calibration.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "bbp/util/text.h"
@@ -15,9 +16,18 @@ void Row::blame(CheckStatus graver, std::string why) {
 
 CheckStatus Calibration::verdict() const {
   CheckStatus gravest =
-      problems.empty() && !rows.empty() ? CheckStatus::kOk : CheckStatus::kDidNotRun;
+      finished && problems.empty() && !rows.empty() ? CheckStatus::kOk : CheckStatus::kDidNotRun;
   for (const Row& row : rows) gravest = std::max(gravest, row.verdict);
   return gravest;
+}
+
+std::size_t gpusTested(const Calibration& calibration) {
+  std::set<std::size_t> tested;
+  for (const Row& row : calibration.rows) {
+    const bool ran = row.rate || row.verdict > CheckStatus::kDidNotRun;
+    if (ran && calibration.devices.at(row.device).isGpu()) tested.insert(row.device);
+  }
+  return tested.size();
 }
 
 std::string modelOf(const DeviceInfo& device) {

@@ -104,10 +104,14 @@ struct Calibration {
   std::vector<Row> rows;              // by workload and variant, and then by device
   std::vector<std::string> problems;  // failures that are no row's, such as a missing GPU
   std::vector<std::string> warnings;  // they fail nothing
+  bool finished = true;               // false in a file that was saved while measuring
 
-  // The gravest of the rows', and at least kDidNotRun if there are problems or no rows.
+  // The gravest of the rows'. At least kDidNotRun with problems, without rows, or if unfinished.
   [[nodiscard]] CheckStatus verdict() const;
 };
+
+// Those on which a workload gave a rate, a wrong result or a hang.
+std::size_t gpusTested(const Calibration& calibration);
 
 // What devices share if they should be equally fast: "NVIDIA H200", or "Xeon, 16 threads".
 std::string modelOf(const DeviceInfo& device);

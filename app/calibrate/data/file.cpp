@@ -249,6 +249,9 @@ Calibration readCalibration(const nlohmann::json& json) {
   read.started = root["started"].text();
   read.tolerance = root["tolerance"].amount();
   read.sustainedSeconds = root["sustained_seconds"].amountOrNothing();
+  if (const JsonField finished = root.added("finished"); !finished.isNull()) {
+    read.finished = finished.flag();
+  }
   for (const JsonField& rank : numberedItems(root["ranks"], "rank")) {
     read.hosts.push_back(rank["host"].text());
   }
@@ -287,6 +290,8 @@ std::string toJson(const Calibration& calibration) {
                {"started", calibration.started},
                {"tolerance", calibration.tolerance},
                {"sustained_seconds", orNull(calibration.sustainedSeconds)},
+               {"finished", calibration.finished},
+               {"gpus_tested", gpusTested(calibration)},
                {"verdict", name(calibration.verdict())},
                {"problems", calibration.problems},
                {"warnings", calibration.warnings},

@@ -58,6 +58,11 @@ class JsonField {
 
   [[nodiscard]] std::string textOrEmpty() const { return value_->is_null() ? "" : text(); }
 
+  [[nodiscard]] bool flag() const {
+    if (!value_->is_boolean()) refuse("is neither true nor false");
+    return value_->get<bool>();
+  }
+
   // Finite, since the parser refuses others, and not negative.
   [[nodiscard]] double amount() const {
     if (!value_->is_number()) refuse("is not a number");

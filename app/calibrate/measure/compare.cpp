@@ -11,6 +11,7 @@
 
 #include "app/calibrate/data/calibration.h"
 #include "app/calibrate/measure/health.h"
+#include "app/calibrate/data/workloads.h"
 #include "app/calibrate/measure/statistics.h"
 #include "bbp/devices/describe.h"
 
@@ -23,11 +24,16 @@ constexpr double kLeastThrottledSeconds = 0.5;
 // The squares reach about 70% of their peak on a sound H200, whatever the other options.
 constexpr double kLeastShareOfSquaringPeak = 0.4;
 
-// Rates can be compared if they agree on model, workload, variant and size.
-using Kind = std::tuple<std::string, std::string, std::string, std::uint64_t>;
+// forgetJudgement() knows its own messages by these, in the files of every release.
+constexpr std::string_view kBaseline = "the baseline";
+constexpr std::string_view kNothingRan = "nothing ran, since every workload was skipped";
+
+// Rates can be compared if they agree on model, workload, variant, size and revision.
+using Kind = std::tuple<std::string, std::string, std::string, std::uint64_t, unsigned>;
 
 Kind kindOf(const Row& row, const Calibration& calibration) {
-  return {modelOf(calibration.devices.at(row.device).info), row.workload, row.variant, row.size};
+  return {modelOf(calibration.devices.at(row.device).info), row.workload, row.variant, row.size,
+          row.revision};
 }
 
 // With `burst`, a sustained row gives its burst rate, which compares with a short run's rate.
@@ -58,19 +64,38 @@ void compare(Row& row, double rate, double reference, double tolerance, std::str
 
 void compareWithPeers(Calibration& calibration, bool hasBaseline) {
   const std::map<Kind, MedianRate> peers = mediansOf(calibration, false);
-  std::set<std::string> alone;
+  std::map<std::string, std::set<std::string>> alone;  // labels, by model
+  std::set<std::string> compared;
   for (Row& row : calibration.rows) {
     if (!row.isSound()) continue;
     const Kind kind = kindOf(row, calibration);
     const MedianRate reference = peers.at(kind);
     compare(row, rateOf(row, false), reference.rate, calibration.tolerance,
             "the median of its model");
-    if (reference.devices == 1 && !hasBaseline) alone.insert(std::get<0>(kind));
+    if (reference.devices > 1) compared.insert(std::get<0>(kind));
+    if (reference.devices == 1 && !hasBaseline) alone[std::get<0>(kind)].insert(row.label());
   }
-  for (const std::string& model : alone) {
+  for (const auto& [model, labels] : alone) {
+    const std::string part =
+        compared.contains(model) ? fmt::format(" at {}", fmt::join(labels, ", ")) : "";
     calibration.warnings.push_back(fmt::format(
-        "the speed of {} is not judged, as it has no peer: --baseline FILE gives it one", model));
+        "the speed of {}{} is not judged, as it has no peer: --baseline FILE gives it one", model,
+        part));
   }
+}
+
+// Whether the baseline has the model, but its release measured other work under this name, or
+// may not have had the workload.
+bool isOfAnotherRelease(const std::map<Kind, MedianRate>& baseline, const std::string& model,
+                        const Row& row) {
+  bool hasModel = false;
+  for (const auto& [kind, rate] : baseline) {
+    if (std::get<0>(kind) != model) continue;
+    if (std::get<1>(kind) == row.workload) return std::get<4>(kind) != row.revision;
+    hasModel = true;
+  }
+  return hasModel && (row.workload == factsOf(Workload::kMemory).name ||
+                      row.workload == factsOf(Workload::kHostLink).name);
 }
 
 void compareWithBaseline(Calibration& calibration, const Calibration& baseline) {
@@ -78,17 +103,26 @@ void compareWithBaseline(Calibration& calibration, const Calibration& baseline) 
   const bool burst =
       calibration.sustainedSeconds.has_value() != baseline.sustainedSeconds.has_value();
   const std::map<Kind, MedianRate> medians = mediansOf(baseline, burst);
-  std::map<std::string, std::set<std::string>> lacking;  // by model
+  std::map<std::string, std::set<std::string>> lacking;  // labels, by model
+  std::map<std::string, std::set<std::string>> changed;
   std::set<std::string> compared;
   for (Row& row : calibration.rows) {
     if (!row.isSound()) continue;
     const Kind kind = kindOf(row, calibration);
     if (const auto found = medians.find(kind); found != medians.end()) {
-      compare(row, rateOf(row, burst), found->second.rate, calibration.tolerance, "the baseline");
+      compare(row, rateOf(row, burst), found->second.rate, calibration.tolerance, kBaseline);
       compared.insert(std::get<0>(kind));
+    } else if (isOfAnotherRelease(medians, std::get<0>(kind), row)) {
+      changed[std::get<0>(kind)].insert(row.label());
     } else {
       lacking[std::get<0>(kind)].insert(row.label());
     }
+  }
+  for (const auto& [model, labels] : changed) {
+    calibration.warnings.push_back(
+        fmt::format("{} on {}: not judged against the baseline, which lacks the workload or "
+                    "measured other work: save a new one",
+                    fmt::join(labels, ", "), model));
   }
   for (const auto& [model, labels] : lacking) {
     (compared.contains(model) ? calibration.warnings : calibration.problems)
@@ -124,8 +158,7 @@ void findUnmeasured(Calibration& calibration) {
   }
   for (std::size_t device = 0; device < tried.size(); ++device) {
     if (tried[device]) continue;
-    calibration.problems.push_back(
-        onDevice(calibration.devices[device], "nothing ran, since every workload was skipped"));
+    calibration.problems.push_back(onDevice(calibration.devices[device], kNothingRan));
   }
 }
 
@@ -136,7 +169,35 @@ void compareSpeeds(Calibration& calibration, const std::optional<Calibration>& b
   if (baseline) compareWithBaseline(calibration, *baseline);
   std::ranges::move(healthWarningsOf(calibration), std::back_inserter(calibration.warnings));
   warnOfThrottling(calibration);
-  findUnmeasured(calibration);
+  if (calibration.finished) findUnmeasured(calibration);
+  if (gpusTested(calibration) == 0) calibration.warnings.emplace_back("no GPU was tested");
+}
+
+void forgetJudgement(Calibration& calibration,
+                     const std::function<bool(const Row&)>& canJudgeAgain) {
+  calibration.warnings.clear();
+  std::erase_if(calibration.problems, [](const std::string& problem) {
+    return problem.starts_with(kBaseline) || problem.ends_with(kNothingRan);
+  });
+  for (Row& row : calibration.rows) {
+    if (row.verdict != CheckStatus::kSlow || !row.rate || !canJudgeAgain(row)) continue;
+    row.verdict = CheckStatus::kOk;
+    row.reason.clear();
+  }
+}
+
+bool isBelowBaseline(const Row& row) { return row.reason.ends_with(kBaseline); }
+
+void requireEveryWorkload(Calibration& calibration) {
+  std::map<std::string, std::string> whySkipped;
+  for (const Row& row : calibration.rows) whySkipped.emplace(row.workload, row.reason);
+  for (const Row& row : calibration.rows) {
+    if (row.verdict != CheckStatus::kSkipped) whySkipped.erase(row.workload);
+  }
+  for (const auto& [workload, reason] : whySkipped) {
+    calibration.problems.push_back(
+        fmt::format("{} was asked for, but ran on no device: {}", workload, reason));
+  }
 }
 
 std::vector<std::string> failuresOf(const Calibration& calibration, CheckStatus mildest) {

@@ -1,6 +1,7 @@
 #include "app/calibrate/report/reports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <optional>
@@ -14,7 +15,7 @@ namespace bbp::calibration {
 namespace {
 
 struct Field {
-  std::string_view heading;
+  std::string heading;
   std::string cell;
 };
 
@@ -39,36 +40,57 @@ std::string number(const std::optional<double>& value) {
   return value && std::isfinite(*value) ? fmt::format("{}", *value) : "";
 }
 
-std::vector<Field> fieldsOf(const Calibration& calibration, const Row& row, const Device& device) {
-  return {{"device", std::to_string(row.device)},
-          {"host", text(device.host)},
-          {"rank", std::to_string(device.rank)},
-          {"name", text(device.info.name)},
-          {"uuid", text(device.info.uuid)},
-          {"pci", text(device.pci)},
-          {"workload", text(row.workload)},
-          {"variant", text(row.variant)},
-          {"size", std::to_string(row.size)},
-          {"unit", text(row.unit)},
-          {"rate", number(row.rate)},
-          {"burst_rate", number(row.burstRate)},
-          {"sustained_rate", number(sustainedRate(calibration, row))},
-          {"spread", number(row.spread)},
-          {"peak", number(row.peak)},
-          {"share_of_peak", number(shareOfPeak(row))},
-          {"checks", std::to_string(row.checks)},
-          {"megahertz", number(row.telemetry.megahertz)},
-          {"memory_megahertz", number(row.telemetry.memoryMegahertz)},
-          {"watts", number(row.telemetry.watts)},
-          {"celsius", number(row.telemetry.celsius)},
-          {"power_capped_seconds", number(row.telemetry.powerCappedSeconds)},
-          {"throttled_seconds", number(row.telemetry.throttledSeconds)},
-          {"verdict", text(name(row.verdict))},
-          {"reason", text(row.reason)}};
+template <class Integer>
+std::string whole(const std::optional<Integer>& value) {
+  return value ? std::to_string(*value) : "";
 }
 
-template <class Text>
-std::string lineOf(const std::vector<Field>& fields, Text Field::* member) {
+// Scripts count the columns, so new ones go last.
+std::vector<Field> fieldsOf(const Calibration& calibration, const Row& row, const Device& device) {
+  std::vector<Field> fields{{"device", std::to_string(row.device)},
+                            {"host", text(device.host)},
+                            {"rank", std::to_string(device.rank)},
+                            {"name", text(device.info.name)},
+                            {"uuid", text(device.info.uuid)},
+                            {"pci", text(device.pci)},
+                            {"workload", text(row.workload)},
+                            {"variant", text(row.variant)},
+                            {"size", std::to_string(row.size)},
+                            {"unit", text(row.unit)},
+                            {"rate", number(row.rate)},
+                            {"burst_rate", number(row.burstRate)},
+                            {"sustained_rate", number(sustainedRate(calibration, row))},
+                            {"spread", number(row.spread)},
+                            {"peak", number(row.peak)},
+                            {"share_of_peak", number(shareOfPeak(row))},
+                            {"checks", std::to_string(row.checks)},
+                            {"megahertz", number(row.telemetry.megahertz)},
+                            {"memory_megahertz", number(row.telemetry.memoryMegahertz)},
+                            {"watts", number(row.telemetry.watts)},
+                            {"celsius", number(row.telemetry.celsius)},
+                            {"power_capped_seconds", number(row.telemetry.powerCappedSeconds)},
+                            {"throttled_seconds", number(row.telemetry.throttledSeconds)},
+                            {"verdict", text(name(row.verdict))},
+                            {"reason", text(row.reason)},
+                            {"revision", std::to_string(row.revision)},
+                            {"driver", text(device.board.driver)},
+                            {"vbios", text(device.board.vbios)},
+                            {"serial", text(device.board.serial)},
+                            {"power_limit_watts", number(device.board.powerLimitWatts)},
+                            {"link_generation", whole(device.link.generation)},
+                            {"link_max_generation", whole(device.link.maxGeneration)},
+                            {"link_width", whole(device.link.width)},
+                            {"link_max_width", whole(device.link.maxWidth)},
+                            {"xids", fmt::to_string(fmt::join(device.errorsAfter.xids, " "))}};
+  for (const CounterFacts& facts : kCounters) {
+    fields.push_back(
+        {fmt::format("{}_before", facts.key), whole(device.errorsBefore.*facts.count)});
+    fields.push_back({fmt::format("{}_after", facts.key), whole(device.errorsAfter.*facts.count)});
+  }
+  return fields;
+}
+
+std::string lineOf(const std::vector<Field>& fields, std::string Field::* member) {
   std::string line;
   for (const Field& field : fields) line.append(field.*member).push_back(',');
   line.back() = '\n';

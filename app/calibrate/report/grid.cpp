@@ -1,8 +1,10 @@
 #include "app/calibrate/report/grid.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -35,10 +37,45 @@ std::string seconds(const std::optional<double>& value) {
   return value ? fmt::format("{:.{}f} s", *value, *value < 99.95 ? 1 : 0) : "";
 }
 
-std::vector<Cell> cellsOf(const Device& device, std::size_t number) {
-  return {{"dev", std::to_string(number)},       words("host", device.host),
-          {"rank", std::to_string(device.rank)}, words("name", modelOf(device.info)),
-          words("UUID", device.info.uuid),       words("PCI", device.pci)};
+std::vector<Cell> identityCells(const Device& device) {
+  return {words("host", device.host),
+          {"rank", std::to_string(device.rank)},
+          words("name", modelOf(device.info)),
+          words("UUID", device.info.uuid),
+          words("PCI", device.pci)};
+}
+
+// "gen 5 x16"
+std::string linkOf(std::optional<unsigned> generation, std::optional<unsigned> width) {
+  const std::string lanes = width ? fmt::format("x{}", *width) : "";
+  return generation ? fmt::format("gen {}{}{}", *generation, width ? " " : "", lanes) : lanes;
+}
+
+std::vector<Cell> boardCells(const Device& device) {
+  const Board& board = device.board;
+  return {words("driver", board.driver),
+          words("VBIOS", board.vbios),
+          words("serial", board.serial),
+          {"power limit", board.powerLimitWatts ? rounded(board.powerLimitWatts) + " W" : ""},
+          words("PCIe under load", linkOf(device.link.generation, device.link.width)),
+          words("PCIe at most", linkOf(device.link.maxGeneration, device.link.maxWidth))};
+}
+
+// "7", or "7 (+2)" if two of them came during the calibration.
+std::vector<Cell> errorCells(const Device& device) {
+  constexpr std::array kHeadings{"ECC corr.",     "ECC uncorr.",  "rows corr.",   "rows uncorr.",
+                                 "remap pending", "remap failed", "PCIe replays", "Xid events"};
+  static_assert(kHeadings.size() == kCounters.size());
+  std::vector<Cell> cells;
+  for (const CounterFacts& facts : kCounters) {
+    const Count count = latestCount(device, facts);
+    const std::uint64_t added = addedCount(device, facts).value_or(0);
+    std::string text = count ? std::to_string(*count) : "";
+    if (added > 0) text += fmt::format(" (+{})", added);
+    cells.push_back({kHeadings.at(cells.size()), std::move(text)});
+  }
+  cells.push_back(words("Xids", fmt::to_string(fmt::join(device.errorsAfter.xids, " "))));
+  return cells;
 }
 
 std::vector<Cell> cellsOf(const Calibration& calibration, const Row& row) {
@@ -78,17 +115,31 @@ Grid withoutEmptyColumns(Grid grid) {
   return grid;
 }
 
-}  // namespace
-
-Grid deviceGrid(const Calibration& calibration) {
+Grid lineForEachDevice(const Calibration& calibration,
+                       std::vector<Cell> (*cellsOf)(const Device&)) {
   Grid grid;
   for (const Device& device : calibration.devices) {
-    addLine(grid, cellsOf(device, grid.failing.size()), false);
+    std::vector<Cell> cells = cellsOf(device);
+    cells.insert(cells.begin(), {"dev", std::to_string(grid.failing.size())});
+    addLine(grid, std::move(cells), false);
   }
   for (const Row& row : calibration.rows) {
     if (failed(row)) grid.failing.at(row.device) = true;
   }
-  return withoutEmptyColumns(std::move(grid));
+  grid = withoutEmptyColumns(std::move(grid));
+  return grid.columns.size() > 1 ? grid : Grid();
+}
+
+}  // namespace
+
+Grid deviceGrid(const Calibration& calibration) {
+  return lineForEachDevice(calibration, identityCells);
+}
+Grid boardGrid(const Calibration& calibration) {
+  return lineForEachDevice(calibration, boardCells);
+}
+Grid errorGrid(const Calibration& calibration) {
+  return lineForEachDevice(calibration, errorCells);
 }
 
 Grid resultGrid(const Calibration& calibration) {

@@ -1,4 +1,4 @@
-// The cells of the two tables that the terminal and the page share. They are not yet escaped.
+// The cells of the tables that the terminal and the page share. They are not yet escaped.
 #pragma once
 
 #include <string>
@@ -21,6 +21,10 @@ struct Grid {
 };
 
 Grid deviceGrid(const Calibration& calibration);
+
+// What the driver says of each device. Each has no columns if no driver offered anything.
+Grid boardGrid(const Calibration& calibration);
+Grid errorGrid(const Calibration& calibration);
 
 // Without the rows that were skipped.
 Grid resultGrid(const Calibration& calibration);

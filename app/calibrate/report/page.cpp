@@ -51,6 +51,12 @@ std::string failures(const Calibration& calibration, CheckStatus verdict) {
   return listOf(items, fmt::format("<b class=\"bad\">{}</b>", name(verdict)));
 }
 
+// Only a pass of GPUs is green.
+const char* toneOf(const Calibration& calibration) {
+  if (calibration.verdict() > CheckStatus::kOk) return " bad";
+  return gpusTested(calibration) == 0 ? " partial" : "";
+}
+
 std::string results(const Calibration& calibration) {
   std::string run = fmt::format(
       "Started {}, with bbppi {} on {}. Tolerance {:.3g}%.", calibration.started,
@@ -59,8 +65,7 @@ std::string results(const Calibration& calibration) {
     run += fmt::format(" Each workload was sustained for {:g} s.", *seconds);
   }
   std::string markup = paragraph(run);
-  markup += fmt::format("<div class=\"verdict{}\">Verdict: {}</div>\n",
-                        calibration.verdict() > CheckStatus::kOk ? " bad" : "",
+  markup += fmt::format("<div class=\"verdict{}\">Verdict: {}</div>\n", toneOf(calibration),
                         html(summaryOf(calibration)));
   markup += listOf(calibration.problems, "<b class=\"bad\">problem</b>");
   for (const auto verdict :
@@ -144,9 +149,11 @@ std::string toPage(const Calibration& calibration) {
   const std::vector<Series> all = seriesOf(calibration);
   return fmt::format(
       "{}<title>bbppi calibration: {}</title>\n</head>\n<body>\n<h1>bbppi calibration</h1>\n"
-      "{}{}{}{}{}</body>\n</html>\n",
-      kPageHead, name(calibration.verdict()), results(calibration), rates(calibration, all),
+      "{}{}{}{}{}{}{}</body>\n</html>\n",
+      kPageHead, headlineOf(calibration), results(calibration), rates(calibration, all),
       rooflines(calibration, all), tableOf("Devices", deviceGrid(calibration)),
+      tableOf("Boards and links", boardGrid(calibration)),
+      tableOf("Error counters", errorGrid(calibration)),
       tableOf("Results", resultGrid(calibration)));
 }
 

@@ -24,6 +24,7 @@ summary { cursor: pointer; color: var(--faint); }
 .verdict { padding: 9px 14px; font-size: 16px; font-weight: 600; color: #14602e;
   background: #e8f5ec; border-left: 5px solid; }
 .verdict.bad { background: #fdeee9; }
+.verdict.partial { color: #6b4e00; background: #fdf5dc; }
 .bad { color: var(--bad); }
 .cards { display: grid; gap: 10px; grid-template-columns: repeat(auto-fill, minmax(320px, 1fr)); }
 .cards.wide { grid-template-columns: repeat(auto-fill, minmax(min(480px, 100%), 1fr)); }

@@ -38,6 +38,18 @@ Value& entry(std::vector<std::pair<Key, Value>>& list, const Key& key) {
 
 }  // namespace
 
+Count latestCount(const Device& device, const CounterFacts& facts) {
+  const Count after = device.errorsAfter.*facts.count;
+  return after ? after : device.errorsBefore.*facts.count;
+}
+
+Count addedCount(const Device& device, const CounterFacts& facts) {
+  const Count before = device.errorsBefore.*facts.count;
+  const Count after = device.errorsAfter.*facts.count;
+  if (!before || !after) return std::nullopt;
+  return *after - std::min(*before, *after);  // a reset of the GPU clears some counters
+}
+
 std::string prefixed(double value) {
   constexpr std::array kPrefixes = {"", " k", " M", " G", " T", " P", " E"};
   for (const char* prefix : kPrefixes) {
@@ -65,6 +77,16 @@ std::string shortHost(const std::string& host) {
   return ".." + label.substr(label.size() - kMostBytes + 2);
 }
 
+std::string headlineOf(const Calibration& calibration) {
+  const CheckStatus verdict = calibration.verdict();
+  std::string text(name(verdict));
+  if (!calibration.finished) {
+    return verdict == CheckStatus::kDidNotRun ? "unfinished" : text + ", and unfinished";
+  }
+  if (gpusTested(calibration) > 0) return text;
+  return text + (verdict == CheckStatus::kOk ? ", but" : ", and") + " no GPU was tested";
+}
+
 std::string summaryOf(const Calibration& calibration) {
   std::map<CheckStatus, std::size_t, std::greater<>> counts;
   DeviceSet failing;
@@ -78,9 +100,8 @@ std::string summaryOf(const Calibration& calibration) {
         "{} {}", parts.empty() ? counted(count, "result") : std::to_string(count), name(verdict)));
   }
   if (parts.empty()) parts.emplace_back("no results");
-  std::string text =
-      fmt::format("{} ({} on {}", name(calibration.verdict()), fmt::join(parts, ", "),
-                  counted(calibration.devices.size(), "device"));
+  std::string text = fmt::format("{} ({} on {}", headlineOf(calibration), fmt::join(parts, ", "),
+                                 counted(calibration.devices.size(), "device"));
   if (!failing.empty()) text += "; " + listOf(failing) + " failed";
   if (!calibration.problems.empty()) {
     text += "; " + counted(calibration.problems.size(), "problem");

@@ -1,4 +1,4 @@
-// A calibration as a table for a terminal, as CSV and as an HTML page.
+// A calibration as a table for a terminal, as CSV, as an HTML page and as metrics.
 #pragma once
 
 #include <string>
@@ -17,5 +17,9 @@ std::string toCsv(const Calibration& calibration);
 
 // One page, which has no scripts and loads nothing.
 std::string toPage(const Calibration& calibration);
+
+// Gauges in the text format of Prometheus, without timestamps, which the textfile collector
+// refuses.
+std::string toMetrics(const Calibration& calibration);
 
 }  // namespace bbp::calibration

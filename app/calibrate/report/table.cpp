@@ -61,7 +61,8 @@ std::string wrapped(std::string line) {
 }  // namespace
 
 std::string toTable(const Calibration& calibration) {
-  std::string text = laidOut(deviceGrid(calibration)) + laidOut(resultGrid(calibration));
+  std::string text = laidOut(deviceGrid(calibration)) + laidOut(boardGrid(calibration)) +
+                     laidOut(errorGrid(calibration)) + laidOut(resultGrid(calibration));
   for (const std::string& skip : skipsOf(calibration)) {
     text += wrapped("Skipped " + printable(skip));
   }

@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 
 #include "app/calibrate/data/file.h"
+#include "app/calibrate/measure/sampler.h"
+#include "app/calibrate/reporter.h"
+#include "tests/app/calibrate/fake_device.h"
 #include "tests/app/running.h"
 
 namespace bbp::app {
@@ -96,6 +100,10 @@ TEST(Calibrate, RefusesBadInputBeforeMeasuring) {
                           {"--tolerance 10", 2, "like 0.05 or 5%"},
                           {"--json --csv", 2, "both take standard output"},
                           {"--baseline a.json --output ./a.json", 2, "name the same file"},
+                          {"--compare a.json --prometheus a.json", 2, "name the same file"},
+                          {"--compare", 2, "needs the files"},
+                          {"--compare a.json --only pi", 2, "measures nothing"},
+                          {"a.json", 2, "only --compare takes files"},
                           {"--baseline README.md", 1, "README.md"},
                           {"--report no/such/folder.html", 1, "cannot write no/such/folder.html"},
                           {"--output docs", 1, "cannot write docs"}}) {
@@ -116,6 +124,105 @@ TEST(Calibrate, FailsIfEveryWorkloadIsSkipped) {
   EXPECT_THAT(run.err, HasSubstr("every workload was skipped"));
 }
 
+TEST(Calibrate, FailsIfANamedWorkloadRanNowhere) {
+  const Finished run =
+      bbppi("calibrate --backend cpu --threads 1 --seconds 0.01 --only hgemm,pi_fp64");
+  EXPECT_EQ(run.code, 1) << run;
+  EXPECT_THAT(run.err, HasSubstr("hgemm was asked for, but ran on no device: it needs a GPU"));
+}
+
+TEST(Calibrate, KnowsWhichVariablesGiveItGpus) {
+  for (const auto& [variable, given] :
+       std::vector<std::pair<std::string, bool>>{{"SLURM_JOB_GPUS=0,1", true},
+                                                 {"SLURM_STEP_GPUS=0", true},
+                                                 {"SLURM_GPUS_ON_NODE=8", true},
+                                                 {"CUDA_VISIBLE_DEVICES=GPU-ffffffff", true},
+                                                 {"SLURM_GPUS_ON_NODE=0", false},
+                                                 {"CUDA_VISIBLE_DEVICES=-1", false},
+                                                 {"CUDA_VISIBLE_DEVICES=NoDevFiles", false},
+                                                 {"NVIDIA_VISIBLE_DEVICES=all", false}}) {
+    const Finished run = bbppi("calibrate --only sieve",
+                               "env -u SLURM_JOB_GPUS -u SLURM_STEP_GPUS -u SLURM_GPUS_ON_NODE -u "
+                               "NVIDIA_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES= " +
+                                   variable);
+    EXPECT_EQ(occurrences(run.err, "was given some by " + variable) > 0, given) << run;
+  }
+}
+
+TEST(Calibrate, AJobThatCannotStartLeavesNoEarlierPass) {
+  const test::ScratchFolder folder;
+  const std::string metrics = folder.file("a.prom");
+  ASSERT_EQ(onFakes(0, "sound", "--prometheus " + metrics).code, 0);
+  EXPECT_THAT(contentsOf(metrics), HasSubstr("\nbbppi_calibration_passed 1\n"));
+  EXPECT_EQ(onFakes(0, "sound", "--gpus 1 --prometheus " + metrics).code, 1);
+  EXPECT_THAT(contentsOf(metrics), HasSubstr("\nbbppi_calibration_passed 0\n"));
+}
+
+TEST(Calibrate, ComparesFilesAsOneJob) {
+  const test::ScratchFolder folder;
+  const std::string sound = folder.file("sound.json");
+  const std::string slow = folder.file("slow.json");
+  ASSERT_EQ(onFakes(0, "sound,sound,slow", "--gpus 0,1 --output " + sound).code, 0);
+  ASSERT_EQ(onFakes(0, "sound,sound,slow", "--gpus 2 --output " + slow).code, 0);
+  const std::string both = fmt::format("calibrate --compare {} {} ", sound, slow);
+  const Finished run = bbppi(both + "--expect-gpus 3");
+  EXPECT_EQ(run.code, 4) << run;
+  EXPECT_THAT(run.err,
+              AllOf(HasSubstr("(GPU-2): sieve, pi_fp64: slow"), Not(HasSubstr("no peer"))));
+  EXPECT_EQ(bbppi(both + "--tolerance 70%").code, 0);
+  EXPECT_EQ(bbppi(fmt::format("calibrate --compare {} --baseline {}", slow, sound)).code, 4);
+
+  const std::string metrics = folder.file("a.prom");
+  const Finished partly = bbppi(both + "README.md --prometheus " + metrics, "umask 077;");
+  EXPECT_EQ(partly.code, 1) << partly;
+  EXPECT_THAT(partly.err, AllOf(HasSubstr("README.md"), HasSubstr("(GPU-2)")));
+  EXPECT_EQ(std::filesystem::status(metrics).permissions(), std::filesystem::perms{0644});
+}
+
+// The job stops after the first of two workloads, as in a crash.
+TEST(Calibrate, SavesAnInterimRecordThatNeverPasses) {
+  const test::ScratchFolder folder;
+  const std::string file = folder.file("a.json");
+  std::filesystem::create_directory(folder.file("gone"));
+  CalibrateOptions options;
+  options.schedule = {{{calibration::Workload::kSieve}, {calibration::Workload::kPiFp64}}, 0.01};
+  options.output = file;
+  options.report = folder.file("gone/a.html");
+  options.prometheus = folder.file("a.prom");
+  options.secondsBetweenSaves = 0;
+  std::vector<std::string> warnings;
+  Observer observer;
+  observer.warning = [&](const std::string& text) { warnings.push_back(text); };
+  CalibrationReporter reporter(options, observer);
+  reporter.openFiles();
+  std::filesystem::remove(folder.file("gone"));
+
+  Placement placement;
+  placement.hosts = {"n1"};
+  placement.devices = {{0, "n1", {DeviceKind::kGpu, "Fake", "GPU-0"}}};
+  reporter.begin(placement);
+  calibration::Sampler sampler(std::make_unique<test::FakeDevice>("sound"), options.schedule);
+  for (std::size_t step = 0; step < 4; ++step) {
+    mpi::StepResult result;
+    result.step = step;
+    result.value = sampler.take(step);
+    reporter.note({result});
+  }
+
+  EXPECT_THAT(warnings, testing::ElementsAre(HasSubstr("a.html")));
+  const Calibration saved = calibration::loadCalibration(file);
+  ASSERT_EQ(saved.rows.size(), 1U);
+  EXPECT_TRUE(saved.rows[0].isSound());
+  EXPECT_THAT(contentsOf(folder.file("a.prom")),
+              AllOf(HasSubstr("_passed 0\n"), HasSubstr("_finished 0\n")));
+  const Finished compared = bbppi("calibrate --compare " + file);
+  EXPECT_EQ(compared.code, 1) << compared;
+  EXPECT_THAT(compared.out, HasSubstr("Verdict: unfinished"));
+  const Finished based = onFakes(0, "sound", "--baseline " + file);
+  EXPECT_EQ(based.code, 1) << based;
+  EXPECT_THAT(based.err, HasSubstr("is unfinished"));
+}
+
 TEST(Calibrate, ReportsWhatItHasWhenInterrupted) {
   Running running(0, "calibrate --backend cpu --threads 1 --only pi --seconds 1h --json");
   running.await([&] { return occurrences(running.standardError(), "measuring") > 0; });
@@ -131,6 +238,8 @@ TEST(Calibrate, MeasuresTheCpuAndFeedsARun) {
   const Finished measuring =
       bbppi("calibrate --backend cpu --threads 1 --seconds 0.1 --output " + file);
   ASSERT_EQ(measuring.code, 0) << measuring;
+  EXPECT_THAT(measuring.out, HasSubstr("Verdict: ok, but no GPU was tested"));
+  EXPECT_THAT(contentsOf(file), HasSubstr(R"("gpus_tested":0)"));
   EXPECT_EQ(
       std::ranges::count_if(calibration::loadCalibration(file).rows, &calibration::Row::isSound),
       2);

@@ -1,8 +1,11 @@
 // Verdicts and forecasts, on made-up rates.
 #include <gmock/gmock.h>
 
+#include "app/calibrate/data/file.h"
 #include "app/calibrate/data/forecast.h"
+#include "app/calibrate/data/workloads.h"
 #include "app/calibrate/measure/compare.h"
+#include "app/calibrate/measure/merger.h"
 #include "bbp/plan/cost_model.h"
 
 namespace bbp::calibration {
@@ -120,6 +123,98 @@ TEST(CompareSpeeds, ADeviceThatSkipsEverythingHasNotPassed) {
   compareSpeeds(calibration, {});
   EXPECT_EQ(calibration.verdict(), kDidNotRun);
   EXPECT_THAT(calibration.problems, ElementsAre(HasSubstr("rank 1")));
+}
+
+TEST(CompareSpeeds, AReleasedBaselineJudgesOnlyWorkThatIsUnchanged) {
+  const Calibration released = loadCalibration("tests/data/release-0.1.0/calibration.json");
+  for (const WorkloadFacts& facts : kWorkloads) {
+    Calibration today = released;
+    const auto old = std::ranges::find(released.rows, facts.name, &Row::workload);
+    const bool isNew = old == released.rows.end();
+    today.rows = {isNew ? released.rows.front() : *old};
+    today.warnings.clear();
+    today.rows[0].workload = facts.name;
+    today.rows[0].revision = facts.revision;
+    today.rows[0].rate = 1;
+    compareSpeeds(today, released);
+    const bool judged = !isNew && facts.revision == 0;
+    EXPECT_EQ(today.verdict(), judged ? kSlow : kOk) << facts.name;
+    EXPECT_THAT(today.warnings,
+                testing::Contains(HasSubstr("not judged against")).Times(judged ? 0 : 1));
+  }
+}
+
+TEST(CompareSpeeds, ABaselineOfAnotherModelDoesNotPassANewWorkload) {
+  Calibration calibration = withRates({100}, "memory");
+  calibration.devices[0].info.name = "B";
+  compareSpeeds(calibration, withRates({100}));
+  EXPECT_EQ(calibration.verdict(), kDidNotRun);
+}
+
+// As the host would have saved it.
+Calibration ofHost(const std::string& host, const std::vector<double>& rates,
+                   const std::optional<Calibration>& baseline = {}) {
+  Calibration calibration = withRates(rates);
+  calibration.hosts.assign(rates.size(), host);
+  calibration.started = "2026-01-01T00:00:00Z";
+  for (Device& device : calibration.devices) {
+    device.host = host;
+    device.info.uuid += host;
+  }
+  compareSpeeds(calibration, baseline);
+  return calibration;
+}
+
+Calibration merged(const std::vector<Calibration>& parts, std::optional<int> expectedGpus = {},
+                   bool hasBaseline = false) {
+  Merger merger(hasBaseline);
+  for (const Calibration& part : parts) merger.add("file", part);
+  return std::move(merger).result(expectedGpus);
+}
+
+TEST(Merger, JudgesSpeedsAfreshAmongAllDevices) {
+  Calibration fleet =
+      merged({ofHost("a", {100, 200}), ofHost("b", {100, 100}), ofHost("c", {50, 50})});
+  EXPECT_THAT(verdictsOf(fleet), ElementsAre(kOk, kOk, kOk, kOk, kSlow, kSlow));
+  EXPECT_THAT(failuresOf(fleet, kSlow).back(), HasSubstr("host c, rank 5: "));
+  EXPECT_THAT(fleet.warnings, IsEmpty());
+}
+
+TEST(Merger, OnlyABaselineOverrulesABaseline) {
+  const Calibration node = ofHost("a", {50}, withRates({100}));
+  EXPECT_EQ(merged({node}).verdict(), kSlow);
+  EXPECT_EQ(merged({node}, {}, /*hasBaseline=*/true).verdict(), kOk);
+}
+
+TEST(Merger, CountsAGpuOnceWithItsFailureOrElseItsLatestRate) {
+  Calibration early = ofHost("a", {10, 10});
+  early.rows[1].verdict = kWrong;
+  Calibration late = ofHost("a", {20, 20});
+  late.started = "2026-02-01T00:00:00Z";
+  for (const Calibration& fleet : {merged({early, late, late}, 3), merged({late, early}, 3)}) {
+    ASSERT_EQ(fleet.rows.size(), 2U);
+    EXPECT_EQ(fleet.rows[0].rate, 20);
+    EXPECT_EQ(fleet.rows[1].verdict, kWrong);
+    EXPECT_THAT(fleet.problems, ElementsAre(HasSubstr("has 2 GPUs, not the 3 expected")));
+    EXPECT_THAT(fleet.warnings, ElementsAre(HasSubstr("several files have results for 2 devices")));
+  }
+}
+
+TEST(Merger, ComparesBurstsIfTheLengthsDiffer) {
+  Calibration burnIn = ofHost("a", {70, 70, 30});
+  burnIn.sustainedSeconds = 600;
+  for (Row& row : burnIn.rows) row.burstRate = 100;
+  Calibration fleet = merged({burnIn, ofHost("b", {100, 100, 100})});
+  EXPECT_THAT(verdictsOf(fleet), ElementsAre(kOk, kOk, kSlow, kOk, kOk, kOk));
+  EXPECT_EQ(fleet.rows[0].rate, 100);
+  EXPECT_THAT(fleet.warnings, ElementsAre(HasSubstr("differ in --seconds")));
+}
+
+TEST(Merger, AHostWithoutGpusOrResultsDoesNotPass) {
+  Calibration cpu = ofHost("b", {1});
+  cpu.devices[0].info = {DeviceKind::kCpu, "CPU", "", 1};
+  EXPECT_THAT(merged({ofHost("a", {100}), cpu}).problems, ElementsAre(HasSubstr("on b: no GPU")));
+  EXPECT_THAT(merged({ofHost("a", {100}), {}}).problems, ElementsAre("file: it has no results"));
 }
 
 SumSpec specAt(std::uint64_t position, Arithmetic arithmetic = Arithmetic::kAuto) {

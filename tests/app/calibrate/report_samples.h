@@ -46,6 +46,7 @@ inline Calibration namedThroughout(const std::string& text, std::size_t devices 
   calibration.hosts = calibration.problems = calibration.warnings = {text};
   for (Device& device : calibration.devices) {
     device.host = device.info.name = device.info.uuid = device.pci = text;
+    device.board = {text, text, text};
   }
   for (Row& row : calibration.rows) row.workload = row.variant = row.unit = row.reason = text;
   calibration.rows.front().verdict = CheckStatus::kSlow;

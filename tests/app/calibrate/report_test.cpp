@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 #include <sstream>
 
 #include "app/calibrate/data/file.h"
@@ -81,12 +82,17 @@ TEST(CalibrationCsv, HasAHeaderAndALineForEachRow) {
   EXPECT_TRUE(csv.starts_with(
       "device,host,rank,name,uuid,pci,workload,variant,size,unit,rate,burst_rate,sustained_rate,"
       "spread,peak,share_of_peak,checks,megahertz,memory_megahertz,watts,celsius,"
-      "power_capped_seconds,throttled_seconds,verdict,reason\n"
-      "0,n1,0,Some GPU,GPU-5f1c,0000:19:00.0,sgemm,tuned,4096,FLOP/s,50000000000000,"
-      "55000000000000,50000000000000,0.02,80000000000000,0.625,12,1755,3201,690.5,71,41.5,0.25,"
-      "slow,17% below the baseline\n"
-      "1,n2,1,Some CPU,,,sgemm,,0,FLOP/s,,,,,,,0,,,,,,,skipped,it needs a GPU\n"))
+      "power_capped_seconds,throttled_seconds,verdict,reason,revision,"))
       << csv;
+  EXPECT_PRED_FORMAT2(
+      IsSubstring,
+      "\n0,n1,0,Some GPU,GPU-5f1c,0000:19:00.0,sgemm,tuned,4096,FLOP/s,50000000000000,"
+      "55000000000000,50000000000000,0.02,80000000000000,0.625,12,1755,3201,690.5,71,41.5,0.25,"
+      "slow,17% below the baseline,0,",
+      csv);
+  EXPECT_PRED_FORMAT2(IsSubstring,
+                      "\n1,n2,1,Some CPU,,,sgemm,,0,FLOP/s,,,,,,,0,,,,,,,skipped,it needs a GPU,0,",
+                      csv);
   EXPECT_EQ(occurrences(csv, "\n"), 7);
 }
 
@@ -102,8 +108,8 @@ TEST(CalibrationCsv, TextStaysText) {
                                                        {"\x1B[2J\xC2\x9B", "?[2J?"},
                                                        {"n\xC3\xA9-1", "n\xC3\xA9-1"}};
   for (const auto& [text, cell] : cases) {
-    // Eight cells of text in each of three rows.
-    EXPECT_EQ(occurrences(toCsv(namedThroughout(text)), ',' + cell), 24) << text;
+    // Eleven cells of text in each of three rows.
+    EXPECT_EQ(occurrences(toCsv(namedThroughout(text)), ',' + cell), 33) << text;
   }
 }
 
@@ -188,8 +194,46 @@ TEST(CalibrationPage, ExtremeRatesGiveFiniteShapes) {
   }
 }
 
+TEST(CalibrationReports, ShowWhatTheDriverSays) {
+  Calibration calibration = madeUpCluster(1);
+  Device& device = calibration.devices[0];
+  device.board = {"580.65", "96.00.A5", "0042", 700};
+  device.link = {4, 5, 8, 16};
+  device.errorsBefore = {.eccCorrected = 5, .pcieReplays = 1};
+  device.errorsAfter = {.eccCorrected = 7, .xids = {48, 63}};
+  EXPECT_PRED_FORMAT2(IsSubstring,
+                      "dev  driver  VBIOS     serial  power limit  PCIe under load  PCIe at most\n"
+                      "  0  580.65  96.00.A5  0042          700 W  gen 4 x8         gen 5 x16\n\n"
+                      "dev  ECC corr.  PCIe replays  Xids\n"
+                      "  0     7 (+2)             1  48 63\n",
+                      toTable(calibration));
+  EXPECT_PRED_FORMAT2(IsSubstring, ",ok,,0,580.65,96.00.A5,0042,700,4,5,8,16,48 63,5,7,,",
+                      toCsv(calibration));
+  for (const char* part : {">gen 4 x8<", ">7 (+2)<"})
+    EXPECT_PRED_FORMAT2(IsSubstring, part, toPage(calibration));
+  for (const char* part :
+       {R"(serial="0042"} 1)", R"(link_width{host="n0",device="0",uuid="GPU-0"} 8)",
+        R"(counter="ecc_corrected"} 7)", R"(counter="ecc_corrected"} 2)"}) {
+    EXPECT_PRED_FORMAT2(IsSubstring, part, toMetrics(calibration));
+  }
+}
+
+TEST(CalibrationMetrics, NamesStayTextAndNoSeriesComesTwice) {
+  const std::string metrics = toMetrics(namedThroughout("a\"} 1\n\\\xFF"));
+  EXPECT_PRED_FORMAT2(IsSubstring,
+                      R"(bbppi_device_verdict{host="a\"} 1\n\\?",device="0",uuid="a\"} 1\n\\?"} 2)",
+                      metrics);
+  std::set<std::string> series;
+  std::istringstream lines(metrics);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("# ")) continue;
+    EXPECT_TRUE(line.starts_with("bbppi_")) << line;
+    EXPECT_TRUE(series.insert(line.substr(0, line.rfind(' '))).second) << line;
+  }
+}
+
 TEST(CalibrationReports, NothingMeasuredIsNoSuccess) {
-  EXPECT_EQ(toTable({}), "Verdict: did not run (no results on 0 devices)\n");
+  EXPECT_EQ(toTable({}), "Verdict: did not run, and no GPU was tested (no results on 0 devices)\n");
   EXPECT_EQ(occurrences(toCsv({}), "\n"), 1);
   EXPECT_PRED_FORMAT2(IsSubstring, "Verdict: did not run", toPage({}));
 }
