@@ -49,8 +49,10 @@ target_link_libraries(bbp_app
 
 list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
 string(REPLACE "-real" "" architectures "${architectures}")
-set_property(SOURCE cli/command.cpp PROPERTY COMPILE_DEFINITIONS
-  BBPPI_VERSION="${PROJECT_VERSION}"
+string(REPLACE "-virtual" " as PTX" architectures "${architectures}")
+bbppi_optimise_lightly(bbp_app)
+target_compile_definitions(bbp_app PRIVATE
+  BBPPI_VERSION="${PROJECT_VERSION}" BBPPI_HAVE_MPI=$<BOOL:${BBPPI_MPI}>
   "BBPPI_CUDA_DESCRIPTION=\"${CUDAToolkit_VERSION}, architectures ${architectures}\"")
 
 add_executable(bbppi main.cpp)

@@ -26,8 +26,11 @@ add_library(bbp_core STATIC
   cpu/evaluate_doubles.cpp
   cpu/evaluate_hash.cpp
   cpu/evaluate_montgomery.cpp)
-target_link_libraries(bbp_core PRIVATE bbppi_options Boost::headers fmt::fmt hwy::hwy
-                                       primesieve::primesieve Threads::Threads)
+target_link_libraries(bbp_core PRIVATE bbppi_options Boost::headers fmt::fmt primesieve::primesieve
+                                       Threads::Threads ${BBPPI_HIGHWAY})
+# Highway includes two of these again, and the compiler's inlining is tuned for each alone.
+set_source_files_properties(cpu/evaluate_doubles.cpp cpu/evaluate_hash.cpp
+                            cpu/evaluate_montgomery.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # Ordering instructions before registers are assigned spills fewer vectors: a fifth faster.
   # The note on the ABI concerns calls to code from GCC 4.5.
@@ -99,7 +102,7 @@ add_library(bbp_run STATIC
   schedule/scheduler_audits.cpp
   schedule/worker_table.cpp)
 target_link_libraries(bbp_run PUBLIC bbp_files PRIVATE bbppi_options fmt::fmt)
-set_source_files_properties(run/run_ledgers.cpp PROPERTIES
-                            COMPILE_DEFINITIONS BBPPI_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(bbp_run PRIVATE BBPPI_VERSION="${PROJECT_VERSION}")
+bbppi_optimise_lightly(bbp_run)
 
 add_subdirectory(api)

@@ -37,12 +37,24 @@ PROFILES = {
         },
     ),
     "hgemm": (
-        "hgemm/4096x4096x4096/w",
+        "hgemm/4096x4096x4096/[wm]",
         {
             "Store conflicts": f"{CONFLICTS}st.sum",
             "Load conflicts": f"{CONFLICTS}ld.sum",
             "Memory stalls": STALL.format("long_scoreboard"),
             "Barrier stalls": STALL.format("barrier"),
+            "Tensor pipe, %": f"sm__pipe_tensor_cycles_active{PEAK}",
+        },
+    ),
+    "mma": (
+        "(hgemm/8192x8192x8192|8192 V=128 G=4)/(wgmma|mma.*swizzled)",
+        {
+            "Instructions": "smsp__inst_executed.sum",
+            "Local stores": "smsp__inst_executed_op_local_st.sum",
+            "Tensor stalls": STALL.format("math_pipe_throttle"),
+            "Barrier stalls": STALL.format("barrier"),
+            "Shared pipe, %": f"l1tex__data_pipe_lsu_wavefronts{PEAK}",
+            "L2, %": f"lts__throughput{PEAK}",
             "Tensor pipe, %": f"sm__pipe_tensor_cycles_active{PEAK}",
         },
     ),
@@ -91,7 +103,6 @@ def rate_of(row: Figures) -> str:
 
 def rate_table(rows: list[Figures]) -> str:
     rows = [row for row in rows if "skipped" not in row]
-    baselines = {(r["workload"], r["shape"]): r["seconds"] for r in reversed(rows) if r["vendor"]}
     return table(
         ["Workload, M×N×K", "Variant", "µs", "Rate", "Against the baseline"],
         (
@@ -100,7 +111,7 @@ def rate_table(rows: list[Figures]) -> str:
                 f"`{row['variant']}`",
                 number(row["seconds"] * 1e6),
                 rate_of(row),
-                f"{baselines[row['workload'], row['shape']] / row['seconds']:.2f}",
+                f"{row['baseline_seconds'] / row['seconds']:.2f}",
             ]
             for row in rows
         ),

@@ -6,7 +6,9 @@
 // match a single time, unchecked, for a profiler.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <random>
 #include <regex>
@@ -73,23 +75,42 @@ std::vector<const Variant*> chooseVariants(const Case& which, const std::regex& 
   return chosen;
 }
 
-// The best variant and the baselines take turns alone: a slower kernel between them would let the
-// chip cool for whichever came next.
-std::vector<double> timeInTwoGroups(const std::vector<const Variant*>& chosen,
-                                    const std::vector<Launch>& launches) {
-  std::vector<double> seconds(chosen.size());
-  for (const bool rivals : {true, false}) {
-    std::vector<std::size_t> members;
+struct Timing {
+  double seconds = 0;
+  double baselineSeconds = 0;  // of the first vendor's variant, in the same turns
+};
+
+// Each tuned variant takes turns with the baselines alone: a slower kernel between them would let
+// the chip cool for whichever came next. The plain variants are timed together.
+std::vector<Timing> timeInGroups(const std::vector<const Variant*>& chosen,
+                                 const std::vector<Launch>& launches) {
+  std::map<Role, std::vector<std::size_t>> byRole;
+  for (std::size_t i = 0; i < chosen.size(); ++i) byRole[chosen[i]->role].push_back(i);
+  const std::vector<std::size_t>& vendors = byRole[Role::kVendor];
+  std::vector<Timing> timings(chosen.size());
+  const auto time = [&](const std::vector<std::size_t>& members) {
     std::vector<Launch> group;
-    for (std::size_t i = 0; i < chosen.size(); ++i) {
-      if ((i == 0 || chosen[i]->role == Role::kVendor) != rivals) continue;
-      members.push_back(i);
-      group.push_back(launches[i]);
-    }
+    group.reserve(members.size());
+    for (const std::size_t i : members) group.push_back(launches[i]);
     const std::vector<double> medians = timeInTurn(group, kRounds, kTurnSeconds);
-    for (std::size_t i = 0; i < members.size(); ++i) seconds[members[i]] = medians[i];
+    for (std::size_t i = 0; i < members.size(); ++i) timings[members[i]].seconds = medians[i];
+  };
+  const auto baseline = [&] { return vendors.empty() ? 0 : timings[vendors.front()].seconds; };
+  // The best comes last, so the baselines keep the times that they had beside it.
+  std::vector<std::size_t> tuned = byRole[Role::kTuned];
+  std::ranges::reverse(tuned);
+  for (const std::size_t i : tuned) {
+    std::vector<std::size_t> members = vendors;
+    members.insert(members.begin(), i);
+    time(members);
+    timings[i].baselineSeconds = baseline();
   }
-  return seconds;
+  if (tuned.empty()) time(vendors);
+  time(byRole[Role::kPlain]);
+  for (Timing& timing : timings) {
+    if (timing.baselineSeconds == 0) timing.baselineSeconds = baseline();
+  }
+  return timings;
 }
 
 // Returns whether every result was right.
@@ -106,12 +127,13 @@ bool measure(const Case& which, const std::vector<const Variant*>& chosen, bool 
     stream.synchronize();
     return true;
   }
-  const std::vector<double> seconds = timeInTwoGroups(chosen, launches);
+  const std::vector<Timing> timings = timeInGroups(chosen, launches);
   bool right = true;
   for (std::size_t i = 0; i < chosen.size(); ++i) {
     const Check check = chosen[i]->checked ? problem->check(launches[i], stream) : Check{};
     nlohmann::json row = rowOf(which, *chosen[i]);
-    row["seconds"] = seconds[i];
+    row["seconds"] = timings[i].seconds;
+    row["baseline_seconds"] = timings[i].baselineSeconds;
     row["wrong_elements"] = check.wrongElements;
     row["worst_share_of_tolerance"] = check.worstShareOfTolerance;
     fmt::print("{}\n", row.dump());

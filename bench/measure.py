@@ -26,6 +26,7 @@ GPU_RUNS = (
     "--digit 1e12 --arithmetic montgomery",
     "--digit 1e12 --audit 0",
     "--digit 1e10 --verify",
+    "--digit 1e11 --verify",
     "--digit 1e12 --verify",
     "hash --up-to 1e12",
     "--digit 1e11 --count 256",

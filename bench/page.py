@@ -109,6 +109,7 @@ def write_page(figures: Figures, docs: Path) -> None:
         cores=figures["launch"]["cores"],
         launch=f"{figures['launch']['seconds']:.2f}",
         positions=position_table(curves),
+        checked_gain=f"{2 * figures['peer']['1e11'] / runs['--digit 1e11 --verify']['seconds']:.0f}",
         others=times_of(runs),
         ranks=table(
             ["Cores", "Ranks, s", "Threads, s", "Ranks / threads"],

@@ -2,6 +2,7 @@
 add_library(bbppi_options INTERFACE)
 target_include_directories(bbppi_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_definitions(bbppi_options INTERFACE BBPPI_HAVE_CUDA=$<BOOL:${BBPPI_HAVE_CUDA}>)
+target_compile_definitions(bbppi_options INTERFACE BBPPI_HAVE_HIGHWAY=$<BOOL:${BBPPI_HAVE_HIGHWAY}>)
 # From fmt 12.2 on, fmt/core.h declares fmt::format only on request.
 target_compile_definitions(bbppi_options INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 
@@ -16,11 +17,29 @@ endif()
 target_compile_options(bbppi_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${cxx_options}>"
                                                "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_options}>")
 
-# Parsing these takes a third of a small file's time. clang-tidy reads every file without them, so
-# a missing include does not go unseen.
-function(bbppi_precompile_headers target)
-  foreach(header IN ITEMS algorithm array chrono functional map memory optional set span stdexcept
-                          stop_token string thread variant vector ${ARGN})
-    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+# Headers and their templates take most of a file's time, so each target's C++ files are compiled
+# together, unless CMAKE_UNITY_BUILD is given. Their unnamed namespaces must therefore not clash.
+# clang-tidy reads every file alone, so a missing include does not go unseen.
+function(bbppi_use_unity_builds folder)
+  if(DEFINED CMAKE_UNITY_BUILD)
+    return()
+  endif()
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cu$")
+    list(TRANSFORM sources PREPEND ${folder}/)
+    set_property(SOURCE ${sources} DIRECTORY ${folder} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endforeach()
+  get_directory_property(folders DIRECTORY ${folder} SUBDIRECTORIES)
+  foreach(inner IN LISTS folders)
+    bbppi_use_unity_builds(${inner})
+  endforeach()
+endfunction()
+
+# For code whose speed does not matter. At -O1, GCC takes a moved std::optional for uninitialised.
+function(bbppi_optimise_lightly target)
+  target_compile_options(${target} PRIVATE $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:Release>>:-O1>
+                                           $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)
 endfunction()

@@ -22,8 +22,20 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_SOURCE_DIR}/cmake/packaging/triggers)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # For mpirun. The CUDA runtime is linked in, and loads a driver only if there is one.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
+if(BBPPI_CLI AND BBPPI_MPI)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS openmpi-bin)
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS bash-completion)
+
+# A package is for other machines too, so one from a build for the local GPUs is built again.
+if(BBPPI_ONLY_LOCAL_GPUS)
+  set(CPACK_BBPPI_FULL_BUILD ${PROJECT_BINARY_DIR}/every-gpu)
+  set(CPACK_BBPPI_FULL_BUILD_OPTIONS -G${CMAKE_GENERATOR})
+  foreach(name IN ITEMS BBPPI_CLI BBPPI_MPI CMAKE_BUILD_TYPE CMAKE_CXX_COMPILER CMAKE_CXX_FLAGS
+                        CMAKE_CUDA_COMPILER)
+    list(APPEND CPACK_BBPPI_FULL_BUILD_OPTIONS -D${name}=${${name}})
+  endforeach()
+endif()
 
 set(CPACK_BBPPI_SOURCE_DIR ${PROJECT_SOURCE_DIR})
 set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/packaging/choose_steps.cmake)

@@ -15,15 +15,22 @@ add_library(bbp_gemm STATIC
   sgemm/warp_tiled.cu
   hgemm/wmma.cu
   spmm/format.cpp
-  spmm/mma_sp.cu
   vendor/cublas.cpp
   vendor/cusparselt.cpp
   vendor/device_copy.cpp)
 target_link_libraries(bbp_gemm PUBLIC CUDA::cudart_static
                                PRIVATE bbppi_options fmt::fmt ${CMAKE_DL_LIBS})
 
+add_library(bbp_gemm_ampere OBJECT hgemm/mma.cu spmm/mma_sp.cu spmm/mma_sp_swizzled.cu)
+bbppi_architectures_from_ampere("${CMAKE_CUDA_ARCHITECTURES}" from_ampere)
+set_target_properties(bbp_gemm_ampere PROPERTIES CUDA_ARCHITECTURES "${from_ampere}")
+target_compile_options(bbp_gemm_ampere PRIVATE -Xptxas=--warn-on-spills)
+target_link_libraries(bbp_gemm_ampere PRIVATE bbppi_options)
+target_sources(bbp_gemm PRIVATE $<TARGET_OBJECTS:bbp_gemm_ampere>)
+
 # CUDA 12.0 crashes on the Hopper kernels, and 12.2 is the first that is known to build them.
-if(CUDAToolkit_VERSION VERSION_LESS 12.2)
+if(CUDAToolkit_VERSION VERSION_LESS 12.2 OR
+   (BBPPI_ONLY_LOCAL_GPUS AND NOT 90 IN_LIST CMAKE_CUDA_ARCHITECTURES))
   target_sources(bbp_gemm PRIVATE hopper/left_out.cpp)
   return()
 endif()

@@ -23,10 +23,13 @@ Launch wmmaAsync(const Operands& operands);
 template <class Sum>
 Launch wmmaPipelined(const Operands& operands);
 template <class Sum>
+Launch mmaDense(const Operands& operands);
+template <class Sum>
 Launch wgmmaDense(const Operands& operands);
 
 Launch mmaSparseSmall(const Operands& operands);
 Launch mmaSparseLarge(const Operands& operands);
+Launch mmaSparseSwizzled(const Operands& operands);
 Launch wgmmaSparse(const Operands& operands);
 
 // Nothing if this build has wgmmaDense and wgmmaSparse.

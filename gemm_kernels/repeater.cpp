@@ -8,7 +8,7 @@ namespace bbp::gemm {
 namespace {
 
 // Each takes the host a tenth of a millisecond, in which the device rests.
-constexpr int kHostSamples = 4;
+constexpr int kSamplesOfRepeat = 4;
 
 std::size_t bytesThatEvict() {
   return 2 * static_cast<std::size_t>(cuda::attribute(cudaDevAttrL2CacheSize));
@@ -48,7 +48,8 @@ Repetition Repeater::repeat(std::size_t launches) {
   Repetition repetition;
   repetition.differentResults =
       static_cast<u64>(std::ranges::count(differs_.download(stream_, launches), 1U));
-  repetition.wrongElements = wrongInFirst_ + (checked_ ? problem_->wrongAmong(kHostSamples) : 0);
+  repetition.wrongElements =
+      wrongInFirst_ + (checked_ ? problem_->wrongAmong(kSamplesOfRepeat) : 0);
   for (std::size_t i = 0; i < launches; ++i) {
     repetition.seconds += events_[i].second.secondsSince(events_[i].first);
   }

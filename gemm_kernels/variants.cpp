@@ -18,6 +18,7 @@ constexpr Capabilities kFromAmpere{80};
 constexpr Capabilities kHopper{90, 90};  // sm_90a runs on nothing later
 
 constexpr Constraints kWmmaTiles{128, 128, 32};
+constexpr Constraints kMmaTiles{128, 256, 64};
 constexpr Constraints kWgmmaTiles{256, 256, 64};
 
 constexpr auto kVariants = std::to_array<Variant>({
@@ -34,18 +35,21 @@ constexpr auto kVariants = std::to_array<Variant>({
     {kSgemm, "cublas", kVendor, kAny, {}, cublasFloats, whyNoCublas},
 
     {kHgemm, "wgmma", kTuned, kHopper, kWgmmaTiles, wgmmaDense<float>, whyNoHopperKernels},
+    {kHgemm, "mma_swizzled", kTuned, kFromAmpere, kMmaTiles, mmaDense<float>},
     {kHgemm, "wmma_pipelined", kTuned, kAny, kWmmaTiles, wmmaPipelined<float>},
     {kHgemm, "wmma_async", kPlain, kAny, kWmmaTiles, wmmaAsync<float>},
     {kHgemm, "wmma_sync", kPlain, kAny, kWmmaTiles, wmmaSync<float>},
     {kHgemm, "cublas", kVendor, kAny, {8, 8, 8}, cublasHalves, whyNoCublas},
 
     {kHgemmHalfSums, "wgmma", kTuned, kHopper, kWgmmaTiles, wgmmaDense<__half>, whyNoHopperKernels},
+    {kHgemmHalfSums, "mma_swizzled", kTuned, kFromAmpere, kMmaTiles, mmaDense<__half>},
     {kHgemmHalfSums, "wmma_pipelined", kTuned, kAny, kWmmaTiles, wmmaPipelined<__half>},
     {kHgemmHalfSums, "wmma_async", kPlain, kAny, kWmmaTiles, wmmaAsync<__half>},
     {kHgemmHalfSums, "wmma_sync", kPlain, kAny, kWmmaTiles, wmmaSync<__half>},
     {kHgemmHalfSums, "cublas", kVendor, kAny, {8, 8, 8}, cublasHalfSums, whyNoCublas},
 
     {kSpmm, "wgmma_sp", kTuned, kHopper, {64, 256, 64, 64}, wgmmaSparse, whyNoHopperKernels},
+    {kSpmm, "mma_sp_swizzled", kTuned, kFromAmpere, {64, 64, 64, 64}, mmaSparseSwizzled},
     {kSpmm, "mma_sp_large", kPlain, kFromAmpere, {128, 64, 64, 128}, mmaSparseLarge},
     {kSpmm, "mma_sp_small", kPlain, kFromAmpere, {32, 64, 64, 32}, mmaSparseSmall},
     {kSpmm, "cublas", kVendor, kAny, {8, 8, 8}, cublasHalves, whyNoCublas},

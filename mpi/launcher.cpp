@@ -84,10 +84,8 @@ bool hasOtherRanks() { return detectLaunch(processEnvironment).needsMpi(); }
 void checkConnected(const Launch& launch, int connected) {
   const int launched = launch.size.value_or(launch.rank + 1);
   if (launched <= connected) return;
-  throw std::runtime_error(fmt::format(
-      "{} tasks were started, but MPI does not connect them: use `srun --mpi=pmix`, or the mpirun "
-      "of the MPI that bbppi was built with",
-      launched));
+  throw std::runtime_error(
+      fmt::format("{} tasks were started, but {}", launched, whyUnconnected()));
 }
 
 // Probing for network fabrics is most of MPI_Init, and a job on one node has no use for them. The

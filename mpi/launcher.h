@@ -39,6 +39,9 @@ bool hasOtherRanks();
 // otherwise compute the whole sum, and print it.
 void checkConnected(const Launch& launch, int connected);
 
+// A clause, with the remedy. The session defines it, since a build without MPI has its own.
+const char* whyUnconnected();
+
 // Variables that make Open MPI start faster, where they cannot change what the user chose.
 std::map<std::string, std::string> quickStartSettings(const Environment& environment);
 

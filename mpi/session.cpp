@@ -132,6 +132,11 @@ void Session::startReceiving() {
   }
 }
 
+const char* whyUnconnected() {
+  return "MPI does not connect them: use `srun --mpi=pmix`, or the mpirun of the MPI that bbppi "
+         "was built with";
+}
+
 void abandonJob(int exitCode) {
   const Launch launch = detectLaunch(processEnvironment);
   prepareEnvironment(launch);

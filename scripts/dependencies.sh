@@ -6,7 +6,8 @@
 
 readonly APT_TO_BUILD=(g++ make cmake openmpi-bin libopenmpi-dev libboost-dev
   libboost-program-options-dev libfmt-dev nlohmann-json3-dev libprimesieve-dev libhwy-dev)
-readonly APT_TO_TEST=(libgtest-dev libgmock-dev libbenchmark-dev python3)
+readonly APT_TO_TEST=(libgtest-dev libgmock-dev libbenchmark-dev)
+readonly APT_FOR_PYTHON=(python3 python3-dev python3-venv)
 
 # GCC 12 is the newest that every CUDA toolkit from 12.0 on accepts.
 readonly CONDA_PACKAGES=(gcc=12 gxx=12 conda-gcc-specs binutils make cmake openmpi libboost-devel
@@ -91,10 +92,11 @@ choose_source() {
   fi
 }
 
-# install_dependencies build|test
+# install_dependencies build|wheel|test
 install_dependencies() {
   local packages=("${APT_TO_BUILD[@]}") source=${BBPPI_DEPENDENCIES:-auto}
-  [[ $1 == build ]] || packages+=("${APT_TO_TEST[@]}")
+  [[ $1 == build ]] || packages+=("${APT_FOR_PYTHON[@]}")
+  [[ $1 != test ]] || packages+=("${APT_TO_TEST[@]}")
   [[ $source != auto ]] || source=$(choose_source "${packages[@]}")
   case $source in
     apt) install_with_apt "${packages[@]}" ;;
@@ -105,4 +107,22 @@ install_dependencies() {
       return 1
       ;;
   esac
+}
+
+# install_python_tools NAME REQUIREMENT... puts them in an environment of their own, .deps/NAME.
+install_python_tools() {
+  local folder=.deps/$1
+  [[ -f $folder/bbppi-packages && $(<"$folder/bbppi-packages") == "${*:2}" ]] && return
+  say "Installing ${*:2} into $folder"
+  python3 -c 'import ensurepip' 2>/dev/null || install_with_apt python3-venv || return
+  python3 -m venv --clear "$folder" || return
+  "$folder/bin/pip" install --quiet --disable-pip-version-check "${@:2}" || return
+  echo "${*:2}" >"$folder/bbppi-packages"
+}
+
+# For the GPUs of this machine, unless the folder was configured before or the options say otherwise.
+configure() {
+  local first=()
+  grep -qs '^BBPPI_LOCAL_GPUS:' "$1/CMakeCache.txt" || first=(-DBBPPI_LOCAL_GPUS=ON)
+  cmake -S . -B "$1" "${first[@]}" "${@:2}"
 }

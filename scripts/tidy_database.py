@@ -75,30 +75,34 @@ def cuda_options(toolkit: Path, stand_ins: Path) -> list[str]:
     ]
 
 
-def without_gcc_options(words: list[str]) -> Iterator[str]:
-    """Also without -include, which names only precompiled headers."""
-    rest = iter(words)
-    for word in rest:
-        if word == "-include":
-            next(rest)
-        elif word != "-fsched-pressure":
-            yield word
-
-
 def for_clang(entry: dict[str, str], stand_ins: Path) -> list[str]:
     words = shlex.split(entry["command"])
     if not entry["file"].endswith(".cu"):
-        return list(without_gcc_options(words)) + QUIET + LAZY
+        return [word for word in words if word != "-fsched-pressure"] + QUIET + LAZY
     toolkit = toolkit_of(next(word for word in words if Path(word).name == "nvcc"))
     options = preprocessor_options(expanded(words, Path(entry["directory"])))
     return ["clang++", *cuda_options(toolkit, stand_ins), *options, *QUIET, "-c", entry["file"]]
 
 
+def unbundled(entry: dict[str, str]) -> Iterator[dict[str, str]]:
+    """An entry for each file that a unity source includes."""
+    source = Path(entry["file"])
+    if source.parent.name != "Unity":
+        yield entry
+        return
+    for file in re.findall(r'^#include "(.*)"', source.read_text(), re.MULTILINE):
+        yield retargeted(entry, (source.parent / file).resolve())
+
+
+def retargeted(entry: dict[str, str], file: Path) -> dict[str, str]:
+    words = [str(file) if word == entry["file"] else word for word in shlex.split(entry["command"])]
+    return entry | {"file": str(file), "command": shlex.join(words)}
+
+
 def borrowed(entries: dict[Path, dict[str, str]], file: Path) -> dict[str, str]:
     """For a file that this build leaves out, such as a fuzzer: the public library's command."""
     lender = next(entry for path, entry in entries.items() if path.match("api/bbppi.cpp"))
-    command = lender["command"].replace(lender["file"], shlex.quote(str(file)))
-    return lender | {"file": str(file), "command": command}
+    return retargeted(lender, file)
 
 
 def main(build: Path, files: list[Path]) -> None:
@@ -111,7 +115,11 @@ def main(build: Path, files: list[Path]) -> None:
         (output / name).write_text(text)
 
     # One entry a file: clang-tidy would check it again for each target that compiles it.
-    entries = {Path(entry["file"]).resolve(): entry for entry in json.loads(database.read_text())}
+    entries = {
+        Path(entry["file"]).resolve(): entry
+        for bundle in json.loads(database.read_text())
+        for entry in unbundled(bundle)
+    }
     for file in (file.resolve() for file in files if file.suffix == ".cpp"):
         entries.setdefault(file, borrowed(entries, file))
     rewritten = [

@@ -18,12 +18,13 @@
 namespace bbp::app {
 namespace {
 
-constexpr Help kHelp{R"(Usage: [mpirun] bbppi audit FILE|FOLDER... --fraction F [options]
+constexpr Help kAuditHelp{
+    R"(Usage: [mpirun] bbppi audit FILE|FOLDER... --fraction F [options]
 
 Computes random ranges of a stored run again, and names the file, the range and
 the device of each that differs. It writes to no file.
 )",
-                     R"(Exit codes: 0 all match, 1 could not run or was stopped, 2 bad command line,
+    R"(Exit codes: 0 all match, 1 could not run or was stopped, 2 bad command line,
 3 a range differs or a check of the files disagreed.
 
 Examples:
@@ -59,7 +60,8 @@ void chooseRanges(SpotCheck& check, const Arguments& arguments) {
   if (check.sample.claims.empty()) throw std::runtime_error("there is no finished range to audit");
 }
 
-ExitCode report(const SpotCheck& check, const Arguments& arguments, const Invocation& invocation) {
+ExitCode reportAudit(const SpotCheck& check, const Arguments& arguments,
+                     const Invocation& invocation) {
   if (const std::optional<std::string> failure = describeFailedCheck(check.files, check.merged)) {
     writeMessage(std::cerr, printable(*failure, "\n"));
   }
@@ -75,7 +77,7 @@ ExitCode report(const SpotCheck& check, const Arguments& arguments, const Invoca
 ExitCode auditCommand(const Invocation& invocation) {
   const std::vector<Option> known = optionsOfAudit();
   const Arguments arguments(invocation.words, known, Files::kAny);
-  if (arguments.has("help")) return printHelp(kHelp, known);
+  if (arguments.has("help")) return printHelp(kAuditHelp, known);
   if (arguments.files().empty())
     throw UsageError("audit needs the files of a run, or their folder");
   SpotCheck check;
@@ -101,7 +103,7 @@ ExitCode auditCommand(const Invocation& invocation) {
     request.arithmetic = arithmetic;
     check.findings = job.check(check.sample.claims, request);
     display.eraseBar();
-    code = report(check, arguments, invocation);
+    code = reportAudit(check, arguments, invocation);
   } catch (const std::exception& error) {
     display.say(causeOf(error));
   }

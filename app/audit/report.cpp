@@ -14,7 +14,7 @@
 namespace bbp::app {
 namespace {
 
-constexpr int kSchema = 1;
+constexpr int kAuditSchema = 1;
 
 std::size_t mismatches(const Findings& findings) {
   return findings.wrong.size() + findings.disputed.size();
@@ -135,7 +135,7 @@ std::string auditAsJson(const SpotCheck& check, double seconds) {
   const Certificate certificate = resultOfFiles(check);
   Json devices = Json::array();
   for (const WorkerReport& worker : check.findings.workers) devices.push_back(deviceJson(worker));
-  const Json report = {{"schema", kSchema},
+  const Json report = {{"schema", kAuditSchema},
                        {"version", release()},
                        {"verdict", verdictOf(check)},
                        {"seed", exact(check.seed)},

@@ -24,6 +24,7 @@ add_library(bbp_calibration STATIC
   report/timeline.cpp)
 target_link_libraries(bbp_calibration PUBLIC bbp_run nlohmann_json::nlohmann_json
                       PRIVATE bbppi_options fmt::fmt)
+bbppi_optimise_lightly(bbp_calibration)
 
 # The workloads on real devices.
 add_library(bbp_benchmarks STATIC benchmarks/nvml.cpp benchmarks/pattern.cpp benchmarks/pi_benchmark.cpp)

@@ -18,7 +18,7 @@
 namespace bbp::app {
 namespace {
 
-constexpr Help kHelp{
+constexpr Help kCalibrateHelp{
     R"(Usage: [mpirun] bbppi calibrate [options] [--compare FILE...]
 
 Measures every GPU of the job at the same time, checks each result, and compares the devices.
@@ -62,7 +62,7 @@ ExitCode compareFiles(const CalibrateOptions& options, const Observer& observer)
 ExitCode calibrateWith(const CalibrateHooks& hooks, const Invocation& invocation) {
   const std::vector<Option> known = optionsOfCalibrate();
   const Arguments arguments(invocation.words, known, Files::kAny);
-  if (arguments.has("help")) return printHelp(kHelp, known);
+  if (arguments.has("help")) return printHelp(kCalibrateHelp, known);
   if (arguments.has("list")) return printOnce(describeWorkloads());
   const CalibrateOptions options = readCalibrateOptions(arguments);
 

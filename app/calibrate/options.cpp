@@ -21,7 +21,7 @@ namespace {
 using calibration::kWorkloads;
 using calibration::Workload;
 
-constexpr std::array kOptions = {
+constexpr std::array kCalibrateOptions = {
     Option{"only", "NAME,...", "measure just these workloads"},
     Option{"list", "", "list the workloads and their variants"},
     Option{"size", "N", "side of the matrices, up to 32768 (default 8192; sgemm 4096)"},
@@ -137,7 +137,7 @@ std::vector<std::string> readCompared(const Arguments& arguments) {
 
 }  // namespace
 
-std::vector<Option> optionsOfCalibrate() { return optionsOfLockstep(kOptions); }
+std::vector<Option> optionsOfCalibrate() { return optionsOfLockstep(kCalibrateOptions); }
 
 CalibrateOptions readCalibrateOptions(const Arguments& arguments) {
   refuseOneFileForTwo(arguments);

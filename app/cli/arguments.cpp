@@ -29,6 +29,12 @@ po::options_description description(std::span<const Option> options) {
 
 constexpr const char* kFileKey = "file";
 
+constexpr const char* kOnlyHex =
+    "the digits are always hex: no BBP formula is known for base 10, and a decimal digit depends "
+    "on "
+    "all the hex digits before it. For decimal digits use y-cruncher, or look them up at "
+    "https://pi.delivery";
+
 // Abbreviations are not allowed: each new option would break the scripts that use one. Short
 // options are parsed only so that -x is an unknown option and not a file.
 std::vector<po::option> split(std::span<const std::string> words, std::span<const Option> options,
@@ -56,6 +62,7 @@ Arguments::Arguments(std::span<const std::string> words, std::span<const Option>
   for (const po::option& parsed : split(words, options, files)) {
     const std::string& name = parsed.string_key;
     const std::string value = parsed.value.empty() ? "" : parsed.value.front();
+    if (parsed.unregistered && (name == "decimal" || name == "base")) throw UsageError(kOnlyHex);
     if (parsed.unregistered || name.empty()) {
       throw UsageError(fmt::format("{} {}; see bbppi --help",
                                    parsed.unregistered ? "unknown option" : "unexpected word",

@@ -51,11 +51,10 @@ bool isSilenced() { return silenced; }
 std::string release() { return BBPPI_VERSION; }
 
 std::string versionText() {
-#if BBPPI_HAVE_CUDA
-  return "bbppi " BBPPI_VERSION " (with CUDA " BBPPI_CUDA_DESCRIPTION ")\n";
-#else
-  return "bbppi " BBPPI_VERSION " (CPU only: built without CUDA)\n";
-#endif
+  return fmt::format(
+      "bbppi {} ({}{}{})\n", release(),
+      BBPPI_HAVE_CUDA ? "with CUDA " BBPPI_CUDA_DESCRIPTION : "CPU only: built without CUDA",
+      BBPPI_HAVE_MPI ? "" : "; no MPI", BBPPI_HAVE_HIGHWAY ? "" : "; no CPU vectors");
 }
 
 }  // namespace bbp::app

@@ -46,7 +46,7 @@ std::string summaryRow(std::string_view label, std::string_view text) {
 
 std::string positionRow(std::uint64_t position, bool hash) {
   return hash ? summaryRow("hash up to", std::to_string(position - 1))
-              : summaryRow("position", std::to_string(position));
+              : summaryRow("position", fmt::format("{} (in hex digits after the point)", position));
 }
 
 }  // namespace bbp::app

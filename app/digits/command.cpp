@@ -16,7 +16,8 @@
 namespace bbp::app {
 namespace {
 
-constexpr Help kHelp{R"(Usage: [mpirun] bbppi --digit POS [options]
+constexpr Help kRunHelp{
+    R"(Usage: [mpirun] bbppi --digit POS [options]
                 bbppi merge FILE...           add up the parts of a run
                 bbppi status FILE|FOLDER      how far a run is
                 bbppi estimate --digit POS    how long a run, or a check, takes
@@ -28,7 +29,7 @@ constexpr Help kHelp{R"(Usage: [mpirun] bbppi --digit POS [options]
 
 Prints certified hex digits of pi, from any position, on GPUs and CPUs.
 )",
-                     R"(Numbers are exact: 1e10, 2.5e17, 2^40, 1e12+1, 10_000_000, 10,000,000, 10M.
+    R"(Numbers are exact: 1e10, 2.5e17, 2^40, 1e12+1, 10_000_000, 10,000,000, 10M.
 Times: 90, 0.5s, 10m, 2h, 1:30:00.
 SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1 and SIGUSR2 save and stop.
 The result goes to standard output; progress and a summary to standard error.
@@ -70,7 +71,7 @@ ExitCode compute(mpi::RunJob& job, const RunOptions& options, const Invocation& 
 
 ExitCode runCommand(const Invocation& invocation) {
   const Arguments arguments(invocation.words, optionsOfRun());
-  if (arguments.has("help")) return printHelp(kHelp, optionsOfRun());
+  if (arguments.has("help")) return printHelp(kRunHelp, optionsOfRun());
   if (arguments.has("version")) return printOnce(versionText());
   const bool resumes = !arguments.has("digit") && arguments.has("checkpoint");
   return runAndReport(resumes ? readResumingOptions(arguments) : readRunOptions(arguments),

@@ -17,7 +17,7 @@
 namespace bbp::app {
 namespace {
 
-constexpr std::array kOptions = {
+constexpr std::array kRunOptions = {
     Option{"digit", "POS", "first position, 1 to 1e18; 1 is the 2 of 3.243F"},
     Option{"count", "N", "digits to print, 1 to 1000 (default 32)"},
     Option{"method", "NAME", "prime (default) or term"},
@@ -131,11 +131,11 @@ RunState stateToResume(const std::string& path, std::string_view positionOption)
 
 }  // namespace
 
-std::span<const Option> optionsOfRun() { return kOptions; }
+std::span<const Option> optionsOfRun() { return kRunOptions; }
 
 std::vector<Option> optionsOfRun(std::initializer_list<std::string_view> names) {
   std::vector<Option> options;
-  for (const Option& option : kOptions) {
+  for (const Option& option : kRunOptions) {
     if (std::ranges::count(names, option.name) > 0) options.push_back(option);
   }
   return options;

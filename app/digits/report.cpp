@@ -101,7 +101,7 @@ std::string shareRows(const Outcome& outcome) {
   return text + summaryRow("self-check", "left to bbppi merge, which has the whole sum");
 }
 
-constexpr int kSchema = 1;
+constexpr int kRunSchema = 1;
 
 Json auditCounts(const Result& result) {
   return {{"ranges", result.rangesAudited},
@@ -175,7 +175,7 @@ std::string jsonReport(const Outcome& outcome) { return jsonLine(reportObject(ou
 
 Json reportObject(const Outcome& outcome) {
   const Result& result = outcome.result;
-  return {{"schema", kSchema},
+  return {{"schema", kRunSchema},
           {"position", exact(result.spec.position)},
           {"digits", valueOrNull(result.digits)},
           {"up_to", upToOrNull(result.spec.position, result.spec.hash)},

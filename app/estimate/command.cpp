@@ -33,7 +33,7 @@ constexpr double kQuietSeconds = 4;  // most estimates are done by then
 constexpr double kReadingSeconds = 1;
 constexpr Bounds kGpuCounts{1, 1'000'000};
 
-constexpr Help kHelp{R"(Usage: bbppi estimate (--digit POS | FILE) [options]
+constexpr Help kEstimateHelp{R"(Usage: bbppi estimate (--digit POS | FILE) [options]
 
 Samples a run on one device for a few seconds, and predicts its time and memory.
 With --calibration it needs no device, and predicts for all those of the file.
@@ -185,7 +185,7 @@ ExitCode estimateCommand(const Invocation& invocation) {
   if (mpi::launcherRank() != 0) return ExitCode::kDone;  // other ranks would disturb the timing
   const std::vector<Option> known = optionsOfEstimate();
   const Arguments arguments(invocation.words, known, Files::kAny);
-  if (arguments.has("help")) return printHelp(kHelp, known);
+  if (arguments.has("help")) return printHelp(kEstimateHelp, known);
   checkFileOrDigit(arguments);
   const std::optional<std::uint64_t> gpuCount = arguments.value("gpu-count", parseGpuCount);
   refuseDevicesBesideCalibration(arguments);

@@ -13,7 +13,7 @@
 namespace bbp::app {
 namespace {
 
-std::string describeDevices(const DeviceInfo& device, std::uint64_t count) {
+std::string describeAssumedDevices(const DeviceInfo& device, std::uint64_t count) {
   if (device.kind == DeviceKind::kGpu) {
     return fmt::format("{} ({})", counted(count, "GPU"), device.name);
   }
@@ -47,7 +47,7 @@ std::string describeMemory(const MemoryNeed& memory) {
                      describeBytes(memory.gpuBytes), host);
 }
 
-std::string fileRows(const std::optional<FileEstimate>& file) {
+std::string rowsOfCheckedFile(const std::optional<FileEstimate>& file) {
   if (!file) return "";
   return summaryRow("file", file->plan) +
          summaryRow("work",
@@ -63,10 +63,11 @@ Json fileOrNull(const std::optional<FileEstimate>& file) {
 }  // namespace
 
 std::string estimateInWords(const Estimate& estimate) {
-  return fileRows(estimate.file) + summaryRow("position", std::to_string(estimate.spec.position)) +
+  return rowsOfCheckedFile(estimate.file) +
+         summaryRow("position", std::to_string(estimate.spec.position)) +
          summaryRow("method", describeMethod(estimate.spec)) +
          summaryRow("devices", estimate.calibrated.empty()
-                                   ? describeDevices(estimate.device, estimate.deviceCount)
+                                   ? describeAssumedDevices(estimate.device, estimate.deviceCount)
                                    : describeCalibrated(estimate)) +
          summaryRow("time",
                     fmt::format("about {}, with the audit{}", describeDuration(estimate.seconds()),

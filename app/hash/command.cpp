@@ -8,7 +8,7 @@
 namespace bbp::app {
 namespace {
 
-constexpr Help kHelp{
+constexpr Help kHashHelp{
     R"(Usage: [mpirun] bbppi hash --up-to POS [options]
 
 Prints floor(pi * 16^POS) mod (2^61 - 1), certified, in decimal. That is the hash
@@ -45,7 +45,7 @@ std::uint64_t parseLength(std::string_view text) {
 ExitCode hashCommand(const Invocation& invocation) {
   const std::vector<Option> known = optionsOfHash();
   const Arguments arguments(invocation.words, known);
-  if (arguments.has("help")) return printHelp(kHelp, known);
+  if (arguments.has("help")) return printHelp(kHashHelp, known);
   const std::optional<std::uint64_t> upTo = arguments.value("up-to", parseLength);
   if (!upTo && arguments.has("checkpoint")) {
     return runAndReport(readResumingOptions(arguments, /*hash=*/true), invocation);

@@ -20,7 +20,7 @@
 namespace bbp::app {
 namespace {
 
-constexpr std::array kOptions = {
+constexpr std::array kMergeOptions = {
     Option{"count", "N", "digits to print (default: as the files ask)"},
     Option{"expect", "HEX", "compare with these digits; sets the count"},
     Option{"first-only", "", "leave out a second sum that is unfinished or too short"},
@@ -30,7 +30,7 @@ constexpr std::array kOptions = {
     kHelpOption,
 };
 
-constexpr Help kHelp{R"(Usage: bbppi merge FILE... [options]
+constexpr Help kMergeHelp{R"(Usage: bbppi merge FILE... [options]
 
 Adds up the parts of a run, and prints its digits or its hash. A folder stands for
 its files. If they include the parts of the verifying run, it compares the two.
@@ -55,7 +55,7 @@ RunOptions readOptions(const Arguments& arguments) {
   return options;
 }
 
-ExitCode report(const Outcome& outcome) {
+ExitCode reportMerged(const Outcome& outcome) {
   for (const std::string& message : outcome.disagreements()) writeMessage(std::cerr, message);
   if (outcome.result.verified == false) {
     writeMessage(std::cerr, "run each part's command again with --audit 1 to repair it");
@@ -139,7 +139,7 @@ ExitCode mergeFiles(Collection all, const RunOptions& options, const Arguments& 
     if (options.json) writeJsonWithoutResult(all, merged, outcome, wrong);
     return wrong ? ExitCode::kWrong : ExitCode::kCouldNotRun;
   }
-  const ExitCode code = report(outcome);
+  const ExitCode code = reportMerged(outcome);
   if (output && code == ExitCode::kDone) publish(all, merged, count(), *output);
   return code;
 }
@@ -148,8 +148,8 @@ ExitCode mergeFiles(Collection all, const RunOptions& options, const Arguments& 
 
 ExitCode mergeCommand(const Invocation& invocation) {
   silenceOtherRanks();
-  const Arguments arguments(invocation.words, kOptions, Files::kAny);
-  if (arguments.has("help")) return printHelp(kHelp, kOptions);
+  const Arguments arguments(invocation.words, kMergeOptions, Files::kAny);
+  if (arguments.has("help")) return printHelp(kMergeHelp, kMergeOptions);
   const RunOptions options = readOptions(arguments);
   if (arguments.files().empty()) {
     throw UsageError("merge needs the files of a run, or their folder");

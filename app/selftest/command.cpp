@@ -15,12 +15,13 @@
 namespace bbp::app {
 namespace {
 
-constexpr Help kHelp{R"(Usage: [mpirun] bbppi selftest [options]
+constexpr Help kSelftestHelp{
+    R"(Usage: [mpirun] bbppi selftest [options]
 
 Checks the arithmetic, the sieve, known digits and the matrix kernels on every
 device of the job, in a few seconds.
 )",
-                     R"(Exit codes: 0 all passed, 1 a check did not run or hung or a GPU is missing,
+    R"(Exit codes: 0 all passed, 1 a check did not run or hung or a GPU is missing,
 2 bad command line, 3 a result was wrong.
 )"};
 
@@ -58,7 +59,7 @@ ExitCode runChecks(mpi::LockstepJob& job, bool json, const Invocation& invocatio
 ExitCode selftestCommand(const Invocation& invocation) {
   const std::vector<Option> options = optionsOfLockstep({});
   const Arguments arguments(invocation.words, options);
-  if (arguments.has("help")) return printHelp(kHelp, options);
+  if (arguments.has("help")) return printHelp(kSelftestHelp, options);
   mpi::JobOptions jobOptions = readLockstepOptions(arguments);
   jobOptions.stop = mpi::stopOnSignals();
   ProgressDisplay display(std::cerr, std::nullopt);

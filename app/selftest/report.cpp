@@ -92,9 +92,9 @@ std::string_view verdict(const SelftestResults& results) {
   return results.exitCode() == ExitCode::kDone ? "Passed" : "INCOMPLETE";
 }
 
-constexpr int kSchema = 1;
+constexpr int kSelftestSchema = 1;
 
-std::string keyword(CheckStatus status) {
+std::string checkKeyword(CheckStatus status) {
   std::string word(name(status));
   std::ranges::replace(word, ' ', '_');
   return word;
@@ -110,18 +110,18 @@ Json checkList(const SelftestResults& results, std::size_t device) {
   for (std::size_t step = 0; step < selftest::checks().size(); ++step) {
     const CheckResult& result = results.at(device, step);
     list.push_back({{"name", selftest::checks()[step].name},
-                    {"status", keyword(result.status)},
+                    {"status", checkKeyword(result.status)},
                     {"detail", result.detail},
                     {"seconds", valueOrNull(result.seconds)}});
   }
   return list;
 }
 
-Json deviceList(const SelftestResults& results) {
+Json checkedDeviceList(const SelftestResults& results) {
   Json list = Json::array();
   for (std::size_t i = 0; i < results.placement().devices.size(); ++i) {
     Json entry = deviceJson(results.placement().devices[i]);
-    entry["status"] = keyword(results.worstOfDevice(i));
+    entry["status"] = checkKeyword(results.worstOfDevice(i));
     entry["checks"] = checkList(results, i);
     list.push_back(entry);
   }
@@ -153,14 +153,14 @@ std::string closingLines(const SelftestResults& results, double seconds) {
 }
 
 std::string selftestJson(const SelftestResults& results, double seconds) {
-  const Json report = {{"schema", kSchema},
+  const Json report = {{"schema", kSelftestSchema},
                        {"verdict", verdict(results.exitCode())},
                        {"interrupted", results.interrupted},
                        {"missing", results.placement().missing},
                        {"gpus_tested", gpusTested(results)},
                        {"ranks", results.placement().hosts.size()},
                        {"seconds", seconds},
-                       {"devices", deviceList(results)}};
+                       {"devices", checkedDeviceList(results)}};
   return jsonLine(report);
 }
 

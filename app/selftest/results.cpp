@@ -7,7 +7,7 @@
 namespace bbp::app {
 namespace {
 
-CheckResult resultOf(const mpi::StepResult& result) {
+CheckResult resultOfStep(const mpi::StepResult& result) {
   if (result.status != CheckStatus::kOk) return {{result.status, result.cause}, {}};
   const nlohmann::json& value = result.value;
   return {{value.at("status").get<CheckStatus>(), value.at("detail").get<std::string>()},
@@ -27,7 +27,7 @@ SelftestResults::SelftestResults(Placement placement) : placement_(std::move(pla
 }
 
 void SelftestResults::add(const mpi::StepResult& result) {
-  byDevice_.at(result.device).at(result.step) = resultOf(result);
+  byDevice_.at(result.device).at(result.step) = resultOfStep(result);
 }
 
 const CheckResult& SelftestResults::at(std::size_t device, std::size_t step) const {

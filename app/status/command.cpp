@@ -19,20 +19,20 @@
 namespace bbp::app {
 namespace {
 
-constexpr std::array kOptions = {
+constexpr std::array kStatusOptions = {
     kJsonOption,
     Option{"quiet", "", "print no report, unless --json is given: the exit code tells"},
     kHelpOption,
 };
 
-constexpr Help kHelp{R"(Usage: bbppi status FILE|FOLDER [options]
+constexpr Help kStatusHelp{R"(Usage: bbppi status FILE|FOLDER [options]
 
 Shows how far a checkpoint or a part is, and who computed what. For a folder it
 shows the whole run that its files belong to, and what is missing.
 Exit codes: 0 finished, 75 not finished, 1 unreadable, 3 a check disagreed.
 )"};
 
-ExitCode report(const RunState& state, const Arguments& arguments) {
+ExitCode reportStatus(const RunState& state, const Arguments& arguments) {
   const CheckpointStatus status = statusOf(state);
   const bool wrong = status.certificate.failedCheck();
   if (status.certificate.selfCheck == false) {
@@ -91,8 +91,8 @@ ExitCode reportFolder(const Arguments& arguments) {
 
 ExitCode statusCommand(const Invocation& invocation) {
   silenceOtherRanks();
-  const Arguments arguments(invocation.words, kOptions, Files::kAny);
-  if (arguments.has("help")) return printHelp(kHelp, kOptions);
+  const Arguments arguments(invocation.words, kStatusOptions, Files::kAny);
+  if (arguments.has("help")) return printHelp(kStatusHelp, kStatusOptions);
   if (arguments.files().size() != 1) {
     throw UsageError("status needs one file, or one folder");
   }
@@ -102,7 +102,7 @@ ExitCode statusCommand(const Invocation& invocation) {
   }
   const Loaded loaded = loadState(arguments.files().front());
   if (loaded.fallback) writeMessage(std::cerr, "warning: " + *loaded.fallback);
-  return report(loaded.state, arguments);
+  return reportStatus(loaded.state, arguments);
 }
 
 }  // namespace bbp::app

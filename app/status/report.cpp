@@ -99,7 +99,7 @@ std::string resultRows(const Certificate& certificate, Method method) {
                                          "not certified: the run's command will repeat it wider"));
 }
 
-constexpr int kSchema = 1;
+constexpr int kStatusSchema = 1;
 
 Json sumOrNull(const std::optional<StoredSum>& sum) {
   if (!sum) return nullptr;
@@ -124,7 +124,7 @@ Json startList(const std::vector<Start>& starts) {
   return list;
 }
 
-Json workerList(const RunState& state, const CheckpointStatus& status) {
+Json storedWorkerList(const RunState& state, const CheckpointStatus& status) {
   Json list = Json::array();
   for (std::size_t i = 0; i < state.devices.size(); ++i) {
     const StoredDevice& device = state.devices[i];
@@ -156,7 +156,7 @@ std::string statusInWords(const RunState& state, const CheckpointStatus& status)
 }
 
 Json statusAsJson(const RunState& state, const CheckpointStatus& status) {
-  return {{"schema", kSchema},
+  return {{"schema", kStatusSchema},
           {"position", exact(state.position)},
           {"count", state.count},
           {"method", name(state.method)},
@@ -176,7 +176,7 @@ Json statusAsJson(const RunState& state, const CheckpointStatus& status) {
           {"starts", startList(state.starts)},
           {"first", sumOrNull(state.first)},
           {"second", sumOrNull(state.second)},
-          {"workers", workerList(state, status)}};
+          {"workers", storedWorkerList(state, status)}};
 }
 
 }  // namespace bbp::app

@@ -27,7 +27,7 @@
 namespace bbp::app {
 namespace {
 
-constexpr Help kHelp{
+constexpr Help kVerifyHelp{
     R"(Usage: [mpirun] bbppi verify FILE... [options]
 
 Finds hex digits of pi and their position in FILE, computes them, and compares.
@@ -232,7 +232,7 @@ class Verifier {
 ExitCode verifyCommand(const Invocation& invocation) {
   const std::vector<Option> known = optionsOfVerify();
   const Arguments arguments(invocation.words, known, Files::kAny);
-  if (arguments.has("help")) return printHelp(kHelp, known);
+  if (arguments.has("help")) return printHelp(kVerifyHelp, known);
   const std::vector<std::string>& files = arguments.files();
   if (files.empty()) throw UsageError("verify needs a file, or - for standard input");
   if (std::ranges::count(files, "-") > 1) throw UsageError("standard input can be read only once");

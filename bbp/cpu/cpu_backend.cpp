@@ -43,8 +43,8 @@ std::string processorName() {
 constexpr u32 kLargestReach = 1 << 18;
 
 // What is kept from one range of a sum to the next.
-struct SpecState {
-  SpecState(const SumSpec& forSpec, int threads)
+struct CpuSpecState {
+  CpuSpecState(const SumSpec& forSpec, int threads)
       : spec(forSpec),
         // A table is built by one thread while the others wait.
         traits{vectorInstructions() != nullptr, Rounding::kByAddition,
@@ -61,7 +61,7 @@ struct SpecState {
 // Deals a range out to the threads in chunks that shrink, so that they finish together.
 class ChunkQueue {
  public:
-  ChunkQueue(const SpecState& state, Range body, int threads)
+  ChunkQueue(const CpuSpecState& state, Range body, int threads)
       : state_(state),
         left_(body),
         threads_(static_cast<u32>(threads)),
@@ -95,7 +95,7 @@ class ChunkQueue {
     return {std::move(batch), {0, static_cast<u32>(std::clamp(slices, 1.0, 4.0 * threads_))}};
   }
 
-  const SpecState& state_;
+  const CpuSpecState& state_;
   Range left_;
   u32 threads_;
   u64 eachThread_;  // numbers
@@ -114,7 +114,7 @@ class CpuBackend final : public Backend {
   std::optional<Share> compute(const SumSpec& spec, Range range,
                                const std::stop_token& stop) override {
     checkSpec(spec, range);
-    if (!state_ || state_->spec != spec) state_ = std::make_unique<SpecState>(spec, threads_);
+    if (!state_ || state_->spec != spec) state_ = std::make_unique<CpuSpecState>(spec, threads_);
     const Range body = state_->planner.body(range);
     ChunkQueue queue(*state_, body, threads_);
     const auto drain = [&] {
@@ -144,7 +144,7 @@ class CpuBackend final : public Backend {
 
  private:
   int threads_;
-  std::unique_ptr<SpecState> state_;
+  std::unique_ptr<CpuSpecState> state_;
   PrefixCache tables_;
 };
 

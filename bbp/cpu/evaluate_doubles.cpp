@@ -6,10 +6,14 @@
 #include "bbp/arith/fp64.h"
 #include "bbp/cpu/passes.h"
 
+#if BBPPI_HAVE_HIGHWAY
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bbp/cpu/evaluate_doubles.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#else
+#include "bbp/cpu/no_highway.h"
+#endif
 
 // The other targets imitate the fused multiply-add with two roundings.
 #if HWY_NATIVE_FMA && HWY_HAVE_FLOAT64
@@ -35,16 +39,18 @@ const char* instructions() { return nullptr; }
 #endif
 
 std::size_t copyOfClass(u64 base, std::span<const u32> offsets, u32 primeClass, u32* out) {
+  std::size_t count = 0;
+#if BBPPI_HAVE_HIGHWAY
   namespace hn = hwy::HWY_NAMESPACE;
   const hn::ScalableTag<u32> tag;
   const auto wanted = hn::Set(tag, (2 * primeClass + 1 - low32(base)) % 4);
-  std::size_t count = 0;
   for (; offsets.size() >= hn::Lanes(tag); offsets = offsets.subspan(hn::Lanes(tag))) {
     const auto some = hn::LoadU(tag, offsets.data());
     const auto matches = hn::Eq(hn::And(some, hn::Set(tag, 3)), wanted);
     hn::StoreU(hn::Compress(some, matches), tag, out + count);
     count += hn::CountTrue(tag, matches);
   }
+#endif
   for (const u32 offset : offsets) {
     out[count] = offset;
     count += classOfPrime(base + offset) == primeClass ? 1 : 0;

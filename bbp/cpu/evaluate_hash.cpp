@@ -6,10 +6,14 @@
 
 #include "bbp/cpu/evaluate_hash.h"
 
+#if BBPPI_HAVE_HIGHWAY
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "bbp/cpu/evaluate_hash.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+#else
+#include "bbp/cpu/no_highway.h"
+#endif
 
 #if HWY_NATIVE_FMA
 #include "bbp/cpu/vector_words-inl.h"

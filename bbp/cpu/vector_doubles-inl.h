@@ -16,12 +16,29 @@ using RealTag = hn::ScalableTag<double>;
 using WordTag = hn::ScalableTag<u64>;
 inline constexpr std::size_t kVectorLanes = hn::MaxLanes(RealTag());
 
+#if HWY_ARCH_ARM
+// NEON's vectors have a constructor that must be inlined into code for their instruction set, which
+// the implicit one of std::array is not.
+template <class Tag, std::size_t V>
+struct Vectors {
+  hn::Vec<Tag> each[V];
+
+  Vectors() { BBP_FOR_VECTORS(v) each[v] = hn::Zero(Tag()); }
+
+  hn::Vec<Tag>& operator[](std::size_t v) { return each[v]; }
+  const hn::Vec<Tag>& operator[](std::size_t v) const { return each[v]; }
+};
+#else
+template <class Tag, std::size_t V>
+using Vectors = std::array<hn::Vec<Tag>, V>;
+#endif
+
 // These types meet code that is compiled for no particular instruction set. With two vectors or
 // more they are always passed through memory, on which both sides agree, inlined or not.
 template <std::size_t V>
 struct VectorBits {
   static_assert(V >= 2);
-  std::array<hn::Vec<WordTag>, V> vector;
+  Vectors<WordTag, V> vector;
 
   explicit VectorBits(const Words<V * kVectorLanes>& words) {
     BBP_FOR_VECTORS(v) vector[v] = hn::LoadU(WordTag(), words.data() + v * kVectorLanes);
@@ -39,7 +56,7 @@ struct VectorReals {
   using Bits = VectorBits<V>;
   static constexpr std::size_t kLanes = V * kVectorLanes;
 
-  std::array<hn::Vec<RealTag>, V> vector;
+  Vectors<RealTag, V> vector;
 
   static VectorReals all(double x) {
     VectorReals result;

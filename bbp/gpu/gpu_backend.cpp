@@ -87,8 +87,8 @@ class DeviceTable {
 };
 
 // What is kept from one range of a sum to the next.
-struct SpecState {
-  SpecState(const SumSpec& forSpec, const GpuTuning& tuning)
+struct GpuSpecState {
+  GpuSpecState(const SumSpec& forSpec, const GpuTuning& tuning)
       : spec(forSpec),
         traits{tuning.fastDoubles, Rounding::kByInstruction, reachOf(spec, tuning),
                tuning.residentThreads},
@@ -153,7 +153,7 @@ class GpuBackend final : public Backend {
     BBP_CUDA(cudaSetDevice(gpu_.index));
     // A call that threw may have left kernels running, which would add to this call's sum.
     waitForDevice();
-    if (!state_ || state_->spec != spec) state_ = std::make_unique<SpecState>(spec, tuning_);
+    if (!state_ || state_->spec != spec) state_ = std::make_unique<GpuSpecState>(spec, tuning_);
     // The host builds the table while the GPU walks, since the low ranges come first.
     if (spec.method == Method::kPrime)
       tables_->request(spec.formula, state_->planner.tableReachFrom(range.low));
@@ -258,7 +258,7 @@ class GpuBackend final : public Backend {
   GpuSieve sieve_;
   DeviceSum sum_;
   std::vector<Queue> queues_;
-  std::unique_ptr<SpecState> state_;
+  std::unique_ptr<GpuSpecState> state_;
   std::unique_ptr<PrefixCache> tables_;
   std::optional<DeviceTable> table_;
   cuda::Stream uploads_;

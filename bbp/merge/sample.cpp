@@ -10,7 +10,7 @@
 namespace bbp {
 namespace {
 
-double costOf(const std::optional<CollectedSum>& sum) {
+double modelledCost(const std::optional<CollectedSum>& sum) {
   if (!sum) return 0;
   const CostModel model(sum->spec);
   double cost = 0;
@@ -23,7 +23,7 @@ class Sampler {
  public:
   Sampler(const Collection& all, double fraction, std::uint64_t seed)
       : all_(&all),
-        wholeCost_(costOf(all.first) + costOf(all.second)),
+        wholeCost_(modelledCost(all.first) + modelledCost(all.second)),
         wanted_(fraction < 1 ? fraction : std::numeric_limits<double>::infinity()),
         random_(seed) {}
 

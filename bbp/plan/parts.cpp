@@ -40,21 +40,21 @@ u128 inArithmeticFor(u64 modulus, u128 operations) {
   return modulus >= u64{1} << 50 ? times(operations, tenths(31)) : operations;
 }
 
-u128 ladderOperations(u64 exponent) {
+u128 frozenLadderOperations(u64 exponent) {
   return times(tenths(53), std::max(kOne, excess(logarithm(exponent + 2), 6 * kOne)));
 }
 
-u64 fractionOperations(int width) { return 5 * kOne * static_cast<u64>(width / kLimbBits); }
+u64 frozenFractionOperations(int width) { return 5 * kOne * static_cast<u64>(width / kLimbBits); }
 
 // By term a wider sum only adds to the tail of the last part, and moves no boundary.
-u128 operationsByTerm(const SumSpec& spec, u64 m) {
+u128 frozenOperationsByTerm(const SumSpec& spec, u64 m) {
   constexpr int kUsualWidth = 4 * kLimbBits;
   const bool twoLadders = m < seriesOf(spec.formula)[1].lastOfBody(spec.shift());
-  const u128 ladders = times(ladderOperations(spec.shift()), twoLadders ? tenths(21) : kOne);
-  return inArithmeticFor(m, ladders + fractionOperations(kUsualWidth));
+  const u128 ladders = times(frozenLadderOperations(spec.shift()), twoLadders ? tenths(21) : kOne);
+  return inArithmeticFor(m, ladders + frozenFractionOperations(kUsualWidth));
 }
 
-u128 walkOperations(const SumSpec& spec, u64 p) {
+u128 frozenWalkOperations(const SumSpec& spec, u64 p) {
   const u64 step = p < 256 ? 30 * kOne : tenths(36);
   u128 operations = 0;
   for (const Series& series : seriesOf(spec.formula)) {
@@ -66,13 +66,14 @@ u128 walkOperations(const SumSpec& spec, u64 p) {
   return operations;
 }
 
-u128 operationsByPrime(const SumSpec& spec, u64 p) {
+u128 frozenOperationsByPrime(const SumSpec& spec, u64 p) {
   const u64 reach = 2 * spec.shift() / p;
-  u128 each = ladderOperations(p / 4) + fractionOperations(spec.width) + 20 * u128{kOne};
+  u128 each =
+      frozenLadderOperations(p / 4) + frozenFractionOperations(spec.width) + 20 * u128{kOne};
   if (reach > 32768) {
-    each += walkOperations(spec, p);
+    each += frozenWalkOperations(spec, p);
   } else if (reach > 50) {
-    each += ladderOperations(p) + u128{tenths(4)} * reach;
+    each += frozenLadderOperations(p) + u128{tenths(4)} * reach;
   }
   const u64 sieve = 65 * kOne + 25 * excess(logarithm(p), tenths(455));
   return (inArithmeticFor(p, each) + sieve) * kOne / logarithm(p + 2);
@@ -92,8 +93,8 @@ std::vector<Stretch> stretchesOf(const SumSpec& spec) {
   for (u64 low = 0; low < end;) {
     const u64 high = std::min(end, low + low / 16 + 1);
     const u64 middle = low + low / 32 + 1;
-    const u128 each = spec.method == Method::kTerm ? operationsByTerm(spec, middle)
-                                                   : operationsByPrime(spec, middle);
+    const u128 each = spec.method == Method::kTerm ? frozenOperationsByTerm(spec, middle)
+                                                   : frozenOperationsByPrime(spec, middle);
     stretches.push_back({low, cost, each});
     cost += each * (high - low);
     low = high;

@@ -227,10 +227,13 @@ __device__ void listPrimes(const Segment& segment, const PrimeLists& lists) {
   }
 }
 
-// Where an SM holds 2048 threads, half of its registers stay free for the kernels that use the
-// list.
+// The kernels that use the list need registers beside this one. Where an SM holds 2048 threads, 32
+// a thread leave them half. Elsewhere 32 would spill, and before Blackwell it takes about 40
+// unasked.
 #if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
 #define BBP_SIEVE_BOUNDS __launch_bounds__(1024, 2)
+#elif __CUDA_ARCH__ > 1000
+#define BBP_SIEVE_BOUNDS __maxnreg__(40)
 #else
 #define BBP_SIEVE_BOUNDS __launch_bounds__(1024)
 #endif

@@ -6,8 +6,13 @@
 
 namespace bbp::gemm {
 
-// In rows of 8 chunks, as TMA and wgmma lay them out with their 128-byte swizzle.
-BBP_INLINE u32 swizzledChunk(u32 row, u32 chunk) { return row * 8 + (chunk ^ row % 8); }
+// Frees one chunk of eight consecutive rows of conflicts. With 8 chunks in a row, it is the
+// 128-byte swizzle of TMA and wgmma.
+template <u32 kRowChunks = 8>
+BBP_INLINE u32 swizzledChunk(u32 row, u32 chunk) {
+  constexpr u32 kPeriod = kRowChunks < 8 ? kRowChunks : 8;
+  return row * kRowChunks + (chunk ^ row / (8 / kPeriod) % kPeriod);
+}
 
 // In the transpose's rows of 16 chunks, which lanes write four rows apart and read along.
 BBP_INLINE u32 transposeChunk(u32 row, u32 chunk) { return row * 16 + (chunk ^ row / 4 % 8); }

@@ -9,6 +9,10 @@ namespace bbp::gemm {
 
 inline constexpr u32 kChunkBytes = 16;
 
+__device__ inline u32 sharedAddress(const void* pointer) {
+  return static_cast<u32>(__cvta_generic_to_shared(pointer));
+}
+
 struct ThroughRegisters {
   __device__ void operator()(void* to, const void* from) const {
     *static_cast<uint4*>(to) = *static_cast<const uint4*>(from);

@@ -3,13 +3,9 @@
 
 #include <cuda.h>
 
-#include "bbp/arith/portable.h"
+#include "gemm_kernels/common/tile_copy.cuh"
 
 namespace bbp::gemm {
-
-__device__ inline u32 sharedAddress(const void* pointer) {
-  return static_cast<u32>(__cvta_generic_to_shared(pointer));
-}
 
 // The same place in another block of the cluster.
 __device__ inline u32 inBlock(u32 address, u32 rank) {

@@ -1,4 +1,4 @@
-// The Hopper kernels in a build whose toolkit is too old for them.
+// The Hopper kernels in a build for other GPUs, or whose toolkit is too old for them.
 #include <cuda_fp16.h>
 
 #include <stdexcept>
@@ -8,7 +8,7 @@
 namespace bbp::gemm {
 
 std::optional<std::string> whyNoHopperKernels() {
-  return "it needs a build with CUDA 12.2 or later";
+  return "it needs a build for compute capability 9.0, with CUDA 12.2 or later";
 }
 
 Launch wgmmaSparse(const Operands& /*operands*/) { throw std::logic_error(*whyNoHopperKernels()); }

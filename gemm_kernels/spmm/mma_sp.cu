@@ -1,14 +1,9 @@
 // Gathered 2:4 SpMM in the style of Ampere: mma.sp, fed by stages of cp.async.
+#include "gemm_kernels/ampere/instructions.cuh"
 #include "gemm_kernels/common/launch.cuh"
 #include "gemm_kernels/common/tile_copy.cuh"
 #include "gemm_kernels/kernels.h"
 #include "gemm_kernels/spmm/format.h"
-
-#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1205
-#define BBP_MMA_SP "mma.sp::ordered_metadata"
-#else
-#define BBP_MMA_SP "mma.sp"
-#endif
 
 namespace bbp::gemm {
 namespace {
@@ -23,44 +18,6 @@ struct Stage {
   SharedTile<__half, kSparseStep, kColumns, 8> b;
   alignas(kChunkBytes) u32 metadata[kRows * 2];
 };
-
-struct Fragment {
-  u32 words[4];
-};
-
-// Four 8 x 8 matrices. Each lane names one of their rows.
-template <bool kTransposed>
-__device__ Fragment loadMatrices(const __half* row) {
-  Fragment f;
-  const auto address = static_cast<u32>(__cvta_generic_to_shared(row));
-#define BBP_LOAD_MATRICES(form)                                                         \
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4" form ".shared.b16 {%0,%1,%2,%3}, [%4];"  \
-               : "=r"(f.words[0]), "=r"(f.words[1]), "=r"(f.words[2]), "=r"(f.words[3]) \
-               : "r"(address)                                                           \
-               : "memory")
-  if constexpr (kTransposed) {
-    BBP_LOAD_MATRICES(".trans");
-  } else {
-    BBP_LOAD_MATRICES("");
-  }
-  return f;
-}
-
-// 16 x 8 x 32. kHalf says which half of a step it is, and so which lanes have its metadata.
-template <u32 kHalf>
-__device__ void multiplySparse([[maybe_unused]] float4& sums, [[maybe_unused]] const Fragment& a,
-                               [[maybe_unused]] const Fragment& b, [[maybe_unused]] u32 metadata) {
-#if __CUDA_ARCH__ >= 800
-  asm(BBP_MMA_SP
-      ".sync.aligned.m16n8k32.row.col.f32.f16.f16.f32 "
-      "{%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9,%10,%11}, {%0,%1,%2,%3}, %12, %13;"
-      : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
-      : "r"(a.words[0]), "r"(a.words[1]), "r"(a.words[2]), "r"(a.words[3]), "r"(b.words[0]),
-        "r"(b.words[1]), "r"(b.words[2]), "r"(b.words[3]), "r"(metadata), "n"(kHalf));
-#else
-  __trap();  // the table keeps this kernel from older GPUs
-#endif
-}
 
 template <u32 kThreads, u32 kRows>
 __device__ void loadStage(Stage<kRows>& stage, const Operands& p, u32 step) {
@@ -91,12 +48,13 @@ class WarpSums {
 #pragma unroll
     for (u32 i = 0; i < 2; ++i) {
       a[i] = loadMatrices<false>(
-          stage.values.at(top_ + 16 * i + lane_ % 16, 16 * kHalf + lane_ / 16 * 8));
+          sharedAddress(stage.values.at(top_ + 16 * i + lane_ % 16, 16 * kHalf + lane_ / 16 * 8)));
       metadata[i] = stage.metadata[metadataIndex(kRows, 0, top_ + 16 * i) + lane_];
     }
 #pragma unroll
     for (u32 j = 0; j < kWarpColumns / 8; ++j) {
-      const Fragment b = loadMatrices<true>(stage.b.at(32 * kHalf + lane_, left_ + 8 * j));
+      const Fragment b =
+          loadMatrices<true>(sharedAddress(stage.b.at(32 * kHalf + lane_, left_ + 8 * j)));
 #pragma unroll
       for (u32 i = 0; i < 2; ++i) multiplySparse<kHalf>(sums_[i][j], a[i], b, metadata[i]);
     }

@@ -37,3 +37,12 @@ bbppi_add_test(program_test
 set_property(SOURCE calibrate/calibrate_test.cpp PROPERTY COMPILE_DEFINITIONS
              BBPPI_FAKE_CALIBRATE="$<TARGET_FILE:fake_calibrate>")
 add_dependencies(program_test bbppi fake_calibrate)
+
+# The linker takes no session from the library when it has one already.
+add_executable(bbppi_without_mpi ${PROJECT_SOURCE_DIR}/app/main.cpp
+                                 ${PROJECT_SOURCE_DIR}/mpi/no_mpi.cpp)
+target_link_libraries(bbppi_without_mpi PRIVATE bbppi_options bbp_app)
+set_target_properties(bbppi_without_mpi PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+bbppi_optimise_lightly(bbppi_without_mpi)
+bbppi_add_python_test(no_mpi_test.py WithoutMpi)

@@ -1,7 +1,7 @@
 bbppi_add_device_test(core_test
   SOURCES arith/arith_test.cpp exact/interval_test.cpp sieve/sieve_test.cpp backend_test.cpp
           twin_hash_test.cpp reference.cpp
-  LIBRARIES bbp_selftest Boost::headers hwy::hwy primesieve::primesieve)
+  LIBRARIES bbp_selftest Boost::headers ${BBPPI_HIGHWAY} primesieve::primesieve)
 if(BBPPI_HAVE_CUDA)
   target_link_libraries(core_test PRIVATE CUDA::cudart_static)
 endif()

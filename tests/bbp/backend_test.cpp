@@ -1,5 +1,7 @@
 // Whole sums and shares from the real back ends.
+#if BBPPI_HAVE_HIGHWAY
 #include <hwy/targets.h>
+#endif
 
 #include <primesieve.hpp>
 #include <random>
@@ -241,6 +243,7 @@ TEST_P(Sums, AStopEndsEvenTheLongestWork) {
 
 BBP_ON_EACH_DEVICE(Sums);
 
+#if BBPPI_HAVE_HIGHWAY
 TEST(Vectors, EveryInstructionSetGivesTheSameDigits) {
   const std::string pi = digitsOfPi(20'100);
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
@@ -253,6 +256,7 @@ TEST(Vectors, EveryInstructionSetGivesTheSameDigits) {
   }
   hwy::SetSupportedTargetsForTest(0);
 }
+#endif
 
 // Vectors round in their own way, so their windows end elsewhere than those that arith_test tries.
 TEST(Vectors, TermsMatchTheirDefinitionAtEverySizeOfModulus) {

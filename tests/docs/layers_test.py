@@ -24,7 +24,9 @@ class Layers(unittest.TestCase):
 
         includes = 0
         for folder in {name.split("/")[0] for name in row_of}:
-            for file in (ROOT / folder).rglob("*.[ch]*"):
+            for file in (ROOT / folder).rglob("*"):
+                if file.suffix not in (".h", ".cpp", ".cuh", ".cu"):
+                    continue
                 own = layer_of(str(file.relative_to(ROOT)))
                 for header in re.findall(r'^#include "(.*?)"', file.read_text(), re.MULTILINE):
                     other = layer_of(header)

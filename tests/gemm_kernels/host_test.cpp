@@ -208,6 +208,27 @@ TEST(Layout, SwizzlesAreOneToOneAndFreeOfConflicts) {
   }
 }
 
+template <u32 kRowChunks>
+void expectSoundSwizzle() {
+  std::set<u32> places;
+  for (u32 row = 0; row < 64; ++row) {
+    for (u32 chunk = 0; chunk < kRowChunks; ++chunk) {
+      const u32 place = swizzledChunk<kRowChunks>(row, chunk);
+      places.insert(place);
+      EXPECT_EQ(place / kRowChunks, row);
+      EXPECT_TRUE(isFreeOfConflicts(
+          [&](u32 l) { return swizzledChunk<kRowChunks>(row / 8 * 8 + l, chunk); }));
+    }
+  }
+  EXPECT_EQ(places.size(), 64 * kRowChunks);
+}
+
+TEST(Layout, RowsOfEveryLengthAreFreeOfConflictsForLdmatrix) {
+  expectSoundSwizzle<4>();
+  expectSoundSwizzle<16>();
+  expectSoundSwizzle<32>();
+}
+
 TEST(Layout, BandsVisitEveryTileOnce) {
   for (const u32 rows : {1U, 7U, 8U, 19U}) {
     std::set<u32> seen;
@@ -223,11 +244,13 @@ TEST(Layout, BandsVisitEveryTileOnce) {
 TEST(Variants, EachGpuGetsTheBestThatItCanRun) {
   const Shape square{4096, 4096, 4096, 128, 8};
   EXPECT_EQ(bestVariant(Workload::kHgemm, square, 90)->name,
-            whyNoHopperKernels() ? "wmma_pipelined" : "wgmma");
-  for (const int capability : {75, 86, 100, 120}) {
-    EXPECT_EQ(bestVariant(Workload::kHgemm, square, capability)->name, "wmma_pipelined");
+            whyNoHopperKernels() ? "mma_swizzled" : "wgmma");
+  EXPECT_EQ(bestVariant(Workload::kHgemm, square, 75)->name, "wmma_pipelined");
+  for (const int capability : {80, 86, 89, 100, 120}) {
+    EXPECT_EQ(bestVariant(Workload::kHgemm, square, capability)->name, "mma_swizzled");
+    EXPECT_EQ(bestVariant(Workload::kHgemmHalfSums, square, capability)->name, "mma_swizzled");
+    EXPECT_EQ(bestVariant(Workload::kSpmm, square, capability)->name, "mma_sp_swizzled");
   }
-  EXPECT_EQ(bestVariant(Workload::kSpmm, square, 80)->name, "mma_sp_large");
   EXPECT_EQ(bestVariant(Workload::kSpmm, {4096, 4096, 4096, 32, 8}, 90)->name, "mma_sp_small");
   EXPECT_EQ(bestVariant(Workload::kSpmm, square, 75), nullptr);
   EXPECT_EQ(bestVariant(Workload::kSgemm, {1000, 1001, 1003}, 90)->name, "tiled_unrolled");

@@ -15,7 +15,7 @@ const std::vector<Shape> kDenseShapes{{1, 1, 1},        {33, 65, 17},   {1000, 1
                                       {256, 256, 64},   {384, 128, 96}, {512, 768, 1088},
                                       {2304, 2304, 320}};
 
-// Between them they reach every plan of the Hopper kernel.
+// Between them they reach every plan of the tuned kernels.
 const std::vector<Shape> kSparseShapes{
     {32, 64, 64, 32, 4},      {96, 192, 768, 32, 16},      {128, 256, 256, 128, 16},
     {512, 1024, 5120, 64, 8}, {192, 256, 320, 64, 4},      {2304, 2304, 704, 128, 4},

@@ -13,7 +13,8 @@ from tests.support.built import BUILD, PROGRAM, SOURCE, cached, main, manifest_k
 def pack(test, configuration, pattern):
     scratch = Path(tempfile.mkdtemp(prefix="bbppi-test-"))
     test.addCleanup(shutil.rmtree, scratch)
-    run(cached("CMAKE_CPACK_COMMAND"), "--config", BUILD / configuration, "-B", scratch)
+    options = ("--config", BUILD / configuration, "-B", scratch, "-D", "CPACK_BBPPI_AS_BUILT=ON")
+    run(cached("CMAKE_CPACK_COMMAND"), *options)
     (package,) = scratch.glob(pattern)
     return package
 
@@ -27,8 +28,9 @@ class DebianPackage(unittest.TestCase):
         with manifest_kept():
             package = pack(self, "CPackConfig.cmake", "*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends")
-        for name in ("openmpi-bin", "libopenmpi", "libprimesieve", "libhwy", "libc6"):
+        for name in ("openmpi-bin", "libopenmpi", "libprimesieve", "libc6"):
             self.assertIn(name, depends)
+        self.assertEqual("libhwy" in depends, "libhwy" in run("ldd", PROGRAM))
         self.assertNotRegex(depends, "cuda|nvidia|-dev")
         contents = run("dpkg-deb", "--contents", package)
         for name in ("usr/bin/bbppi", "man1/bbppi.1.gz", "doc/bbppi/copyright", "bbppi/bbppi.h"):

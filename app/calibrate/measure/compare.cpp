@@ -10,8 +10,8 @@
 #include <tuple>
 
 #include "app/calibrate/data/calibration.h"
-#include "app/calibrate/measure/health.h"
 #include "app/calibrate/data/workloads.h"
+#include "app/calibrate/measure/health.h"
 #include "app/calibrate/measure/statistics.h"
 #include "bbp/devices/describe.h"
 

@@ -14,7 +14,7 @@
 namespace bbp::calibration {
 namespace {
 
-std::string identityOf(const Device& device) {
+std::string uniqueNameOf(const Device& device) {
   if (!device.info.uuid.empty()) return device.info.uuid;
   return fmt::format("{}\n{}\n{}", device.rank, device.pci, modelOf(device.info));
 }
@@ -39,7 +39,7 @@ void findMissingGpus(Calibration& calibration, std::optional<int> expectedGpus) 
     byHost[host].whyNone = "its calibration has none";
   for (const Device& device : calibration.devices) {
     if (device.isGpu())
-      byHost[device.host].gpus.push_back({0, device.info.name, identityOf(device)});
+      byHost[device.host].gpus.push_back({0, device.info.name, uniqueNameOf(device)});
   }
   if (byHost.empty()) return;
   std::vector<RankInfo> ranks;
@@ -144,7 +144,7 @@ int Merger::rankOf(const std::string& host, int rankInFile) {
 
 std::size_t Merger::entryOf(Device device, const std::string& started) {
   device.rank = rankOf(device.host, device.rank);
-  const auto [found, isNew] = entryByIdentity_.try_emplace(identityOf(device), entries_.size());
+  const auto [found, isNew] = entryByIdentity_.try_emplace(uniqueNameOf(device), entries_.size());
   if (isNew) entries_.emplace_back();
   if (Entry& entry = entries_[found->second]; started >= entry.started) {
     entry.device = std::move(device);

@@ -27,7 +27,7 @@ std::string card(const std::string& title, const std::string& markup) {
   return fmt::format("<section><h3>{}</h3>\n{}</section>\n", html(title), markup);
 }
 
-std::string listOf(const std::vector<std::string>& items, std::string_view lead) {
+std::string htmlList(const std::vector<std::string>& items, std::string_view lead) {
   std::string open;
   std::string rest;
   for (std::size_t i = 0; i < items.size(); ++i) {
@@ -48,7 +48,7 @@ std::string failures(const Calibration& calibration, CheckStatus verdict) {
                                 device.host, device.rank,
                                 device.pci.empty() ? "" : ", " + device.pci, row.reason));
   }
-  return listOf(items, fmt::format("<b class=\"bad\">{}</b>", name(verdict)));
+  return htmlList(items, fmt::format("<b class=\"bad\">{}</b>", name(verdict)));
 }
 
 // Only a pass of GPUs is green.
@@ -67,13 +67,13 @@ std::string results(const Calibration& calibration) {
   std::string markup = paragraph(run);
   markup += fmt::format("<div class=\"verdict{}\">Verdict: {}</div>\n", toneOf(calibration),
                         html(summaryOf(calibration)));
-  markup += listOf(calibration.problems, "<b class=\"bad\">problem</b>");
+  markup += htmlList(calibration.problems, "<b class=\"bad\">problem</b>");
   for (const auto verdict :
        {CheckStatus::kWrong, CheckStatus::kHung, CheckStatus::kDidNotRun, CheckStatus::kSlow}) {
     markup += failures(calibration, verdict);
   }
-  return markup + listOf(calibration.warnings, "<b>warning</b>") +
-         listOf(skipsOf(calibration), "<b>skipped</b>");
+  return markup + htmlList(calibration.warnings, "<b>warning</b>") +
+         htmlList(skipsOf(calibration), "<b>skipped</b>");
 }
 
 std::string captionOf(const Peers& peers, bool withModel) {

@@ -14,7 +14,7 @@ namespace {
 
 constexpr Box kBox{48, 22, 370, 262};
 constexpr double kWidth = 560;
-constexpr double kLabelPitch = 14;
+constexpr double kRooflineLabelPitch = 14;
 
 struct Product {
   std::string title;
@@ -95,7 +95,7 @@ std::string drawRoofs(const Roofline& roofline, const Plot& plot) {
     const double from = std::max(plot.x.low, plot.y.low / bytes);
     const double to = std::min(plot.x.high, ceiling / bytes);
     shapes += drawLine({plot.at(from, from * bytes), plot.at(to, to * bytes)}, style);
-    const double y = kBox.top + line * kLabelPitch;
+    const double y = kBox.top + line * kRooflineLabelPitch;
     shapes += drawLine({{kBox.left + 8, y}, {kBox.left + 28, y}}, style);
     shapes += drawText({kBox.left + 33, y}, "", label + withUnit(bytes, "B/s"));
   };
@@ -121,7 +121,8 @@ std::string drawMedians(const std::vector<Product>& medians, const Plot& plot) {
   auto below = static_cast<double>(medians.size());
   for (const Product& product : medians) {
     const Point point = plot.at(product.intensity, product.rate);
-    y = std::max(y + kLabelPitch, std::min(point.y, kBox.bottom - --below * kLabelPitch));
+    y = std::max(y + kRooflineLabelPitch,
+                 std::min(point.y, kBox.bottom - --below * kRooflineLabelPitch));
     shapes += drawLine({point, {kBox.right, point.y}, {kBox.right + 14, y}}, "leader");
     shapes += drawLine({point}, "dot", fmt::format("{:.0f} FLOP/B", product.intensity));
     shapes += drawText({kBox.right + 17, y}, "", product.title + ' ' + prefixed(product.rate));
@@ -154,7 +155,7 @@ std::string rooflineOf(const Calibration& calibration, const std::vector<Series>
   }
   shapes += drawText({0, 7}, "", "FLOP/s");
   shapes += drawText({(kBox.left + kBox.right) / 2, kBox.bottom + 25}, "middle", "FLOP per byte");
-  const double labels = kLabelPitch * static_cast<double>(roofline.medians.size() + 1);
+  const double labels = kRooflineLabelPitch * static_cast<double>(roofline.medians.size() + 1);
   return picture({kWidth, std::max(kBox.bottom + 34, labels)}, "roofline of " + model, shapes);
 }
 

@@ -14,10 +14,10 @@ namespace {
 
 constexpr std::size_t kMostPoints = 100;
 constexpr std::size_t kMostLines = 64;  // of the healthy, and again of the failing
-constexpr Box kBox{42, 8, kCardWidth - 26, 78};
+constexpr Box kTimelineBox{42, 8, kCardWidth - 26, 78};
 
 // The lowest and the highest of each stretch, so that no dip is lost.
-std::vector<Sample> thinned(std::span<const Sample> samples) {
+std::vector<Sample> pointsToDraw(std::span<const Sample> samples) {
   if (samples.size() <= kMostPoints) return {samples.begin(), samples.end()};
   constexpr std::size_t kStretches = kMostPoints / 2;
   std::vector<Sample> kept;
@@ -38,14 +38,14 @@ std::vector<const Row*> evenChoice(const std::vector<const Row*>& rows) {
   return chosen;
 }
 
-Plot plotFor(const std::vector<const Row*>& rows) {
+Plot timelinePlot(const std::vector<const Row*>& rows) {
   Sample most;
   for (const Row* row : rows) {
     for (const auto [at, rate] : row->samples) {
       most = {std::max(most.at, at), std::max(most.rate, rate)};
     }
   }
-  return {kBox, Axis::upTo(most.at > 0 ? most.at : 1), Axis::upTo(most.rate)};
+  return {kTimelineBox, Axis::upTo(most.at > 0 ? most.at : 1), Axis::upTo(most.rate)};
 }
 
 std::string drawTraces(const Calibration& calibration, const std::vector<const Row*>& rows,
@@ -54,7 +54,7 @@ std::string drawTraces(const Calibration& calibration, const std::vector<const R
   std::vector<double> labelled;
   for (const Row* row : rows) {
     std::vector<Point> points;
-    for (const auto [at, rate] : thinned(row->samples)) points.push_back(plot.at(at, rate));
+    for (const auto [at, rate] : pointsToDraw(row->samples)) points.push_back(plot.at(at, rate));
     shapes += drawLine(points, failed(*row) ? "trace bad" : "trace", tipOf(calibration, *row));
     const Point label{points.back().x + 3, points.back().y};
     const auto isNear = [&](double y) { return std::abs(y - label.y) < 11; };
@@ -77,8 +77,8 @@ std::string timelineOf(const Calibration& calibration, const Series& series) {
   for (const Row* row : evenChoice(failing)) shown.push_back(row);
   if (shown.empty()) return "";
 
-  const Plot plot = plotFor(shown);
-  std::string chart = picture({kCardWidth, kBox.bottom + 18}, series.title + " over time",
+  const Plot plot = timelinePlot(shown);
+  std::string chart = picture({kCardWidth, kTimelineBox.bottom + 18}, series.title + " over time",
                               plot.drawAxes(" s") + drawTraces(calibration, shown, plot));
   const std::size_t all = healthy.size() + failing.size();
   if (shown.size() < all) chart += fmt::format("<p>Lines for {} of {}</p>\n", shown.size(), all);

@@ -49,7 +49,8 @@ Result checkMatrixKernel(const Backend& backend, std::string_view kernel, std::u
   }
   const cuda::Stream stream;
   for (const gemm::Shape& shape : shapes) {
-    for (const gemm::Inputs inputs : {gemm::Inputs::kSmallIntegers, gemm::Inputs::kRandom}) {
+    for (const gemm::Inputs inputs :
+         {gemm::Inputs::kSmallIntegers, gemm::Inputs::kManyMagnitudes}) {
       const auto problem = makeProblem(variant.workload, shape, inputs, seed);
       const u64 wrong = problem->check(problem->prepare(variant), stream).wrongElements;
       if (wrong == 0) continue;
@@ -57,7 +58,8 @@ Result checkMatrixKernel(const Backend& backend, std::string_view kernel, std::u
           CheckStatus::kWrong,
           fmt::format("{} of the elements at {}, from {} (seed {})", wrong,
                       describe(variant.workload, shape),
-                      inputs == gemm::Inputs::kRandom ? "random inputs" : "small integers", seed)};
+                      inputs == gemm::Inputs::kSmallIntegers ? "small integers" : "random inputs",
+                      seed)};
     }
   }
   return {CheckStatus::kOk,

@@ -51,7 +51,7 @@ Terms zeroSeriesOf(Formula formula) {
 }
 
 u64 product(u64 a, u64 b, u64 q) { return static_cast<u64>(u128{a} * b % q); }
-u64 residue(const Big& x, u64 q) { return static_cast<u64>((x % q + q) % q); }
+u64 wordResidue(const Big& x, u64 q) { return static_cast<u64>((x % q + q) % q); }
 
 u64 powerOfTwo(u64 exponent, u64 q) {
   u64 x = 1;
@@ -116,20 +116,20 @@ Share primesByDefinition(const SumSpec& spec, Range range) {
     if (isPrime(m)) {
       ++primes;
       for (const auto& [q, numerator] : numeratorsOverPowers(formula, spec.shift(), m)) {
-        const Big fraction = (Big{residue(numerator, q)} << spec.width) / q;
+        const Big fraction = (Big{wordResidue(numerator, q)} << spec.width) / q;
         sum += fraction;
         twin += fraction;
         ++fractions;
         if (q == m) {
-          overM -= residue(numerator, q);
+          overM -= wordResidue(numerator, q);
         } else {
-          wholes -= Big{residue(numerator, q)} * inverse(q, kHashModulus);
+          wholes -= Big{wordResidue(numerator, q)} * inverse(q, kHashModulus);
         }
       }
       for (const auto& [q, numerator] : numeratorsOverPowers(zero, spec.shift(), m)) {
-        twin +=
-            (Big{residue(numerator * kTwinFactor * inverse(1 << kTwinShift, q), q)} << spec.width) /
-            q;
+        twin += (Big{wordResidue(numerator * kTwinFactor * inverse(1 << kTwinShift, q), q)}
+                 << spec.width) /
+                q;
         ++fractions;
       }
     }
@@ -137,7 +137,7 @@ Share primesByDefinition(const SumSpec& spec, Range range) {
   }
   Share share{intervalOf(sum, spec.width, fractions), primes,
               intervalOf(twin, spec.width, fractions)};
-  if (spec.hash) share.hash = residue(wholes + (sum >> spec.width), kHashModulus);
+  if (spec.hash) share.hash = wordResidue(wholes + (sum >> spec.width), kHashModulus);
   return share;
 }
 

@@ -195,7 +195,7 @@ ParsedFile readPassages(ParsedFile parsed, const Lines& lines, std::optional<std
   return parsed;
 }
 
-std::optional<std::string_view> valueOf(const Lines& lines, std::string_view label) {
+std::optional<std::string_view> fieldValue(const Lines& lines, std::string_view label) {
   for (const Line& line : lines) {
     if (const auto value = line.valueOf(label)) return value;
   }
@@ -205,7 +205,7 @@ std::optional<std::string_view> valueOf(const Lines& lines, std::string_view lab
 // Nothing if it is absent, or a word like "Disabled".
 std::optional<std::uint64_t> statedTotal(const Lines& lines) {
   try {
-    return parseNumber(valueOf(lines, "hexadecimal digits").value_or(""));
+    return parseNumber(fieldValue(lines, "hexadecimal digits").value_or(""));
   } catch (const UsageError&) {
     return std::nullopt;
   }
@@ -262,8 +262,8 @@ bool isValidationFile(const Lines& lines) {
   const auto isBanner = [](const Line& line) {
     return line.text.find("Benchmark Validation File") != std::string_view::npos;
   };
-  return std::ranges::any_of(lines, isBanner) || valueOf(lines, "validation version") ||
-         (valueOf(lines, "constant") && valueOf(lines, "decimal digits"));
+  return std::ranges::any_of(lines, isBanner) || fieldValue(lines, "validation version") ||
+         (fieldValue(lines, "constant") && fieldValue(lines, "decimal digits"));
 }
 
 ParsedFile readValidationFile(const Lines& lines) {
@@ -275,7 +275,8 @@ ParsedFile readValidationFile(const Lines& lines) {
         "this y-cruncher validation file has no hex digits, and decimal ones cannot be checked: "
         "hexadecimal output was disabled, or the file is cut off");
   }
-  if (!valueOf(lines, "constant")) parsed.warnings.emplace_back("no constant is named: taking pi");
+  if (!fieldValue(lines, "constant"))
+    parsed.warnings.emplace_back("no constant is named: taking pi");
 
   for (const Line& line : lines) {
     if (const auto value = line.valueOf("hex hash")) readHash(line, *value, total, parsed);

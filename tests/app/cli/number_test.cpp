@@ -27,7 +27,7 @@ std::string refusal(std::string_view text, Bounds bounds = {}) {
   }
 }
 
-void expectRefused(const std::string& cause, std::initializer_list<std::string> spellings) {
+void expectNumberRefused(const std::string& cause, std::initializer_list<std::string> spellings) {
   for (const std::string& text : spellings) {
     EXPECT_THAT(refusal(text), AllOf(HasSubstr("'" + text + "'"), HasSubstr(cause))) << text;
   }
@@ -81,28 +81,31 @@ TEST(Number, ReadsRandomValuesInEverySpelling) {
 }
 
 TEST(Number, RefusesFractions) {
-  expectRefused("not a whole number", {"1.5", "0.001", "1e-1", "1.2345k", "2^-1", "1e12+0.5",
-                                       "1.0000000000000000001e18", "1e-99999999999999999999"});
+  expectNumberRefused("not a whole number",
+                      {"1.5", "0.001", "1e-1", "1.2345k", "2^-1", "1e12+0.5",
+                       "1.0000000000000000001e18", "1e-99999999999999999999"});
 }
 
 TEST(Number, RefusesWhatCouldBeReadTwoWays) {
-  expectRefused("ambiguous", {"1.000", "123.456", "1,5e3", "1,5", "1,500k", "1,500e3"});
+  expectNumberRefused("ambiguous", {"1.000", "123.456", "1,5e3", "1,5", "1,500k", "1,500e3"});
 }
 
 TEST(Number, RefusesIrregularGroups) {
-  expectRefused("badly grouped", {"10_00", "1,00,000", "1_000,000", "1__000", "_100", "100_",
-                                  "1000 000", "1.2.3", "0_100"});
+  expectNumberRefused("badly grouped", {"10_00", "1,00,000", "1_000,000", "1__000", "_100", "100_",
+                                        "1000 000", "1.2.3", "0_100"});
 }
 
 TEST(Number, RefusesOtherText) {
-  expectRefused("not a number", {"", " ", "abc", "0x10", "1e", "e5", "1e5k", "1e1.5", "1kk", "1+",
-                                 "1++1", "-", "2^", "^2", "2^3^4", "1.", ".", "inf", "1e10x"});
+  expectNumberRefused("not a number",
+                      {"", " ", "abc", "0x10", "1e", "e5", "1e5k", "1e1.5", "1kk", "1+", "1++1",
+                       "-", "2^", "^2", "2^3^4", "1.", ".", "inf", "1e10x"});
 }
 
 TEST(Number, RefusesWhatWouldOverflow) {
-  expectRefused("out of range: it must be from 0 to 2^64-1",
-                {"2^64", "18446744073709551616", "2^64+1", "2^128+1", "-1", "1-2", "1e4294967297",
-                 "1e99999999999999999999999999999999999999999", "9^99999999999", "1e40-1e41+5"});
+  expectNumberRefused(
+      "out of range: it must be from 0 to 2^64-1",
+      {"2^64", "18446744073709551616", "2^64+1", "2^128+1", "-1", "1-2", "1e4294967297",
+       "1e99999999999999999999999999999999999999999", "9^99999999999", "1e40-1e41+5"});
 }
 
 TEST(Number, AllowsBothEndsOfItsBounds) {

@@ -23,7 +23,7 @@ void expectDigits(const std::string& arguments, const std::string& digits) {
   EXPECT_EQ(run.out, digits + '\n') << arguments;
 }
 
-void expectFailure(const Finished& run, int code, const std::string& message) {
+void expectOneFailure(const Finished& run, int code, const std::string& message) {
   EXPECT_EQ(run.code, code) << run;
   EXPECT_EQ(run.out, "");
   EXPECT_EQ(occurrences(run.err, message), 1) << run;
@@ -130,7 +130,7 @@ TEST(Program, PrintsNoDigitsForARange) {
 TEST(Program, PassesItsChecks) { expectDigits("--digit 1 --verify --expect 243f6a", "243F6A"); }
 
 TEST(Program, Exits3IfTheDigitsAreNotThoseExpected) {
-  expectFailure(bbppi("--digit 13 --expect 08D4 --quiet"), 3, "first at position 16");
+  expectOneFailure(bbppi("--digit 13 --expect 08D4 --quiet"), 3, "first at position 16");
 
   const Finished run = bbppi("--digit 13 --expect 08D4 --json");
   EXPECT_EQ(run.code, 3);
@@ -141,21 +141,27 @@ TEST(Program, Exits2WithOneLineForABadCommandLine) {
   for (const char* arguments : {"", "--digit 1.000", "--digit ''", "--digit 1 --verif --json",
                                 "--digit 1e18 --arithmetic fp64"}) {
     const Finished run = bbppi(arguments);
-    expectFailure(run, 2, "bbppi: ");
+    expectOneFailure(run, 2, "bbppi: ");
     EXPECT_EQ(occurrences(run.err, "\n"), 1) << run;
   }
 }
 
+TEST(Program, SaysWhereDecimalDigitsAreToBeHad) {
+  for (const char* words : {"--digit 1e6 --decimal", "--base 10", "hash --up-to 9 --base=10"}) {
+    expectOneFailure(bbppi(words), 2, "For decimal digits use y-cruncher");
+  }
+}
+
 TEST(Program, Exits1IfThereIsNoGpuToInsistOn) {
-  expectFailure(bbppi("--digit 1 --backend gpu", "CUDA_VISIBLE_DEVICES="), 1, "bbppi: ");
+  expectOneFailure(bbppi("--digit 1 --backend gpu", "CUDA_VISIBLE_DEVICES="), 1, "bbppi: ");
 }
 
 TEST(Program, Exits1IfTheResultCannotBeWritten) {
   const std::string message = "cannot write to standard output";
-  expectFailure(bbppi("--digit 1 >/dev/full"), 1, message);
-  expectFailure(bbppi("--digit 1 >&-"), 1, message);
-  expectFailure(bbppi("--help >/dev/full"), 1, message);
-  expectFailure(bbppi("--digit 1 --expect 0 --json >/dev/full"), 3, message);
+  expectOneFailure(bbppi("--digit 1 >/dev/full"), 1, message);
+  expectOneFailure(bbppi("--digit 1 >&-"), 1, message);
+  expectOneFailure(bbppi("--help >/dev/full"), 1, message);
+  expectOneFailure(bbppi("--digit 1 --expect 0 --json >/dev/full"), 3, message);
 }
 
 TEST(Program, Exits1IfNobodyReadsThePipe) {
@@ -164,7 +170,7 @@ TEST(Program, Exits1IfNobodyReadsThePipe) {
   close(ends[0]);
   // Some shells can redirect only descriptors below 10, and this one may be higher.
   const std::string redirect = fmt::format(R"(bash -c '"$0" "$@" >&{}')", ends[1]);
-  expectFailure(bbppi("--digit 1", redirect), 1, "cannot write to standard output");
+  expectOneFailure(bbppi("--digit 1", redirect), 1, "cannot write to standard output");
   close(ends[1]);
 }
 
@@ -179,8 +185,9 @@ TEST(Program, EstimatesARun) {
   EXPECT_GT(report.at("seconds"), 0);
   EXPECT_DOUBLE_EQ(report.at("device_seconds"), 4 * report.at("seconds").get<double>());
   EXPECT_GT(report.at("bytes").at("host"), 0);
-  expectFailure(bbppi("estimate --digit 1e6 --gpu-count 0"), 2, "--gpu-count: '0' is out of range");
-  expectFailure(bbppi("estimate --digit 1e6 --range 0:9"), 2, "unknown option '--range'");
+  expectOneFailure(bbppi("estimate --digit 1e6 --gpu-count 0"), 2,
+                   "--gpu-count: '0' is out of range");
+  expectOneFailure(bbppi("estimate --digit 1e6 --range 0:9"), 2, "unknown option '--range'");
 }
 
 TEST(Program, GivesHelpAndItsVersion) {

@@ -51,7 +51,7 @@ TEST(TextReport, SumsUpDevicesByModel) {
   outcome.result.workers.push_back({{1, "n2", {DeviceKind::kGpu, "NVIDIA H200", "GPU-b", 1}}, 9});
   outcome.result.workers.push_back({{2, "n3", {DeviceKind::kCpu, "Xeon", "", 8}}, 1});
   EXPECT_EQ(summary(outcome),
-            "position      13\n"
+            "position      13 (in hex digits after the point)\n"
             "method        by prime, Hutton's formula, auto arithmetic, 192 bits\n"
             "devices       2 GPUs (NVIDIA H200), 8 CPU threads (Xeon); 16 ranks on 3 hosts\n"
             "work          1000 primes, 4 k primes/s\n"

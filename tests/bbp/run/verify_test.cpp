@@ -16,13 +16,13 @@
 namespace bbp::test {
 namespace {
 
-using Fault = std::function<Share(Backend& cpu, const SumSpec& spec, Range range)>;
+using FaultyShare = std::function<Share(Backend& cpu, const SumSpec& spec, Range range)>;
 
 Share honest(Backend& cpu, const SumSpec& spec, Range range) {
   return cpu.compute(spec, range, {}).value();
 }
 
-Result runWith(const Fault& fault, const Request& request, const Observer& observer = {}) {
+Result runWith(const FaultyShare& fault, const Request& request, const Observer& observer = {}) {
   const std::unique_ptr<Backend> cpu = makeCpuBackend(1);
   const Compute compute = [&](const SumSpec& spec, Range range, const std::stop_token& /*stop*/) {
     return fault(*cpu, spec, range);
@@ -41,7 +41,7 @@ Request verifiedAt(std::uint64_t position, Method method = Method::kPrime) {
 }
 
 // Adds 2^-bit to the first sum and its twin.
-Fault flipping(int bit, std::uint64_t position) {
+FaultyShare flipping(int bit, std::uint64_t position) {
   return [=](Backend& cpu, const SumSpec& spec, Range range) {
     Share share = honest(cpu, spec, range);
     if (spec.position == position && range.low == 0) shiftBoth(share, singleBit(bit, spec.width));
@@ -79,7 +79,7 @@ TEST(Verify, PassesAnHonestRun) {
 // Both sums lose it, which a second run with the same formula would not notice.
 TEST(Verify, CatchesADroppedPrime) {
   for (const std::uint64_t prime : {3U, 1009U, 10007U}) {
-    const Fault dropping = [=](Backend& cpu, const SumSpec& spec, Range range) {
+    const FaultyShare dropping = [=](Backend& cpu, const SumSpec& spec, Range range) {
       if (!range.contains(prime)) return honest(cpu, spec, range);
       Share share = honest(cpu, spec, {range.low, prime});
       share += honest(cpu, spec, {prime + 1, range.high});

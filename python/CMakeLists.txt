@@ -1,0 +1,31 @@
+# The Python package. pip installs it, and the tests import it from the build's python/.
+find_package(Python 3.9 COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+if(NOT Python_FOUND)
+  message(FATAL_ERROR "The module needs Python 3.9 or later, with its headers. To get them:\n"
+                      "  sudo apt install python3-dev")
+endif()
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind 2.2 CONFIG QUIET)
+if(NOT nanobind_FOUND)
+  message(FATAL_ERROR "The module needs nanobind. To get it:\n"
+                      "  ${Python_EXECUTABLE} -m pip install 'nanobind>=2.2,<3'")
+endif()
+
+nanobind_add_module(bbppi_native STABLE_ABI NB_SUPPRESS_WARNINGS native.cpp)
+target_link_libraries(bbppi_native PRIVATE bbppi_options bbp_api)
+target_compile_definitions(bbppi_native PRIVATE BBPPI_VERSION="${PROJECT_VERSION}")
+# The static CUDA runtime must not meet that of another package, such as PyTorch.
+target_link_options(bbppi_native PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(bbppi_native PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY bbppi)
+bbppi_set_install_rpath(bbppi_native)
+
+if(SKBUILD)
+  bbppi_set_install_rpath(bbppi Boost::program_options ${MPI_CXX_LIBRARIES})
+  install(TARGETS bbppi_native DESTINATION bbppi)
+  install(TARGETS bbppi DESTINATION ${SKBUILD_SCRIPTS_DIR})
+else()
+  foreach(file IN ITEMS __init__.py _running.py)
+    configure_file(bbppi/${file} bbppi/${file} COPYONLY)
+  endforeach()
+endif()

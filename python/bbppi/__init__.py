@@ -1,0 +1,198 @@
+"""Certified hex digits of pi at any position, on the GPUs or the CPU of this machine.
+
+>>> import bbppi
+>>> bbppi.compute("1e6", count=14).digits
+'26C65E52CB4593'
+"""
+
+from __future__ import annotations
+
+import enum
+import operator
+import os
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, SupportsIndex, TypeVar
+
+from . import _native
+from ._native import Cancelled, CheckFailed
+from ._running import Progress, finish
+
+__all__ = ["Cancelled", "CheckFailed", "Progress", "Result", "compute", "digits_hash"]
+__version__ = _native.version
+
+_Choice = TypeVar("_Choice", bound=enum.Enum)
+
+
+@dataclass(frozen=True)
+class Result:
+    """Digits that passed every check that was made.
+
+    Attributes:
+        digits: In upper-case hex, with leading zeros.
+        verified: Whether a second run, by the other formula, bore them out.
+        method: "prime" or "term".
+        formula: "hutton" or "bellard".
+        seconds: Of computing, in this call.
+        self_check: True if a second formula, summed alongside, bore them out. None by term, and
+            if a checkpoint held work without it.
+    """
+
+    digits: str
+    verified: bool
+    method: str
+    formula: str
+    seconds: float
+    self_check: bool | None
+
+
+def compute(
+    position: SupportsIndex | float | str,
+    count: int | None = None,
+    *,
+    method: Literal["auto", "prime", "term"] = "auto",
+    formula: Literal["auto", "hutton", "bellard"] = "auto",
+    arithmetic: Literal["auto", "fp64", "montgomery"] = "auto",
+    backend: Literal["auto", "gpu", "cpu"] = "auto",
+    gpus: Iterable[int] | None = None,
+    threads: int | None = None,
+    verify: bool = False,
+    checkpoint: str | os.PathLike[str] | None = None,
+    checkpoint_seconds: float = 60,
+    progress: Callable[[Progress], object] | None = None,
+    stop: threading.Event | None = None,
+) -> Result:
+    """Computes the hex digits of pi from a position on.
+
+    Other Python threads keep running. Ctrl-C saves the checkpoint, if there is one, and raises
+    KeyboardInterrupt. Trouble that the run survives, such as a failed GPU, is a RuntimeWarning.
+
+    Args:
+        position: From 1, the 2 of 3.243F, to 10**18. An int, a string such as "1e12+1", or a
+            float that is whole and at most 2**53.
+        count: How many digits, 1 to 1000. By default the checkpoint's, or 32.
+        method: How the series is summed. By default as in the checkpoint, or the fastest.
+        formula: Which series. By default the checkpoint's, or the fastest.
+        arithmetic: Of the modular products. It changes no digit.
+        backend: By default the GPUs, or the CPU if there is none.
+        gpus: Which GPUs, by CUDA's numbers. By default all.
+        threads: Of the CPU. By default all that this process may use.
+        verify: Run again with the other formula, and compare.
+        checkpoint: A file to save to and to resume from, which the bbppi command can share.
+        checkpoint_seconds: The time between saves.
+        progress: Called on this thread with a Progress, at most ten times a second, and last
+            with a fraction of 1. An exception from it ends the run. For a `tqdm(total=1)`, pass
+            `lambda p: bar.update(p.fraction_done - bar.n)`.
+        stop: Setting it, from any thread, ends the run with Cancelled.
+
+    Raises:
+        TypeError, ValueError: For a bad position or option.
+        Cancelled: If `stop` came first.
+        CheckFailed: If some device computes wrongly.
+        OSError: If the checkpoint cannot be written.
+        RuntimeError: If no device is usable, or the checkpoint is damaged, in use or another run's.
+    """
+    options = _options(
+        formula, arithmetic, backend, gpus, threads, verify, checkpoint, checkpoint_seconds
+    )
+    options.method = _choice("method", method, _native.Method)
+    options.count = None if count is None else _small_int("count", count)
+    found = finish(_native.Run(_position(position), False, options), progress, stop)
+    return Result(
+        digits=found.digits,
+        verified=found.verified,
+        method=found.method.name,
+        formula=found.formula.name,
+        seconds=found.seconds,
+        self_check=found.self_check,
+    )
+
+
+def digits_hash(
+    up_to: SupportsIndex | float | str,
+    *,
+    formula: Literal["auto", "hutton", "bellard"] = "auto",
+    arithmetic: Literal["auto", "fp64", "montgomery"] = "auto",
+    backend: Literal["auto", "gpu", "cpu"] = "auto",
+    gpus: Iterable[int] | None = None,
+    threads: int | None = None,
+    verify: bool = False,
+    checkpoint: str | os.PathLike[str] | None = None,
+    checkpoint_seconds: float = 60,
+    progress: Callable[[Progress], object] | None = None,
+    stop: threading.Event | None = None,
+) -> int:
+    """Computes floor(pi * 16**up_to) mod (2**61 - 1), which y-cruncher calls the Hex Hash.
+
+    It is the hash of the 3 and the first `up_to` hex digits, from 1 to 8 * 10**17 of them. The
+    self-check covers only part of a hash, and `verify=True` all of it. Positions, options and
+    exceptions are those of `compute`.
+    """
+    options = _options(
+        formula, arithmetic, backend, gpus, threads, verify, checkpoint, checkpoint_seconds
+    )
+    found = finish(_native.Run(_position(up_to), True, options), progress, stop)
+    assert found.hash is not None
+    return found.hash
+
+
+def _position(value: SupportsIndex | float | str) -> int:
+    if isinstance(value, str):
+        return _native.parse_position(value)
+    if isinstance(value, float):
+        if not value.is_integer() or value > 2**53:
+            raise ValueError(
+                f"a position that is a float must be whole and at most 2**53, not {value!r}: "
+                'pass an int, or a string such as "1e17+1"'
+            )
+        value = int(value)
+    return _native.parse_position(str(_int("a position", value)))
+
+
+def _int(name: str, value: SupportsIndex) -> int:
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        raise TypeError(f"{name} must be an int, not {type(value).__name__}")
+    return operator.index(value)
+
+
+def _small_int(name: str, value: SupportsIndex) -> int:
+    """The library checks the range, once the number fits in its int."""
+    number = _int(name, value)
+    if abs(number) >= 2**31:
+        raise ValueError(f"{name} is out of range: {number}")
+    return number
+
+
+def _choice(name: str, value: str, choices: type[_Choice]) -> _Choice:
+    if value not in choices.__members__:
+        raise ValueError(f"{name} must be one of {', '.join(choices.__members__)}, not {value!r}")
+    return choices[value]
+
+
+def _options(
+    formula: str,
+    arithmetic: str,
+    backend: str,
+    gpus: Iterable[int] | None,
+    threads: int | None,
+    verify: bool,
+    checkpoint: str | os.PathLike[str] | None,
+    checkpoint_seconds: float,
+) -> _native.Options:
+    options = _native.Options()
+    options.formula = _choice("formula", formula, _native.Formula)
+    options.arithmetic = _choice("arithmetic", arithmetic, _native.Arithmetic)
+    options.backend = _choice("backend", backend, _native.Backend)
+    if gpus is not None:
+        options.gpus = [_small_int("each of gpus", gpu) for gpu in gpus]
+        if not options.gpus:
+            raise ValueError('gpus is empty: pass None for all, or backend="cpu" for none')
+    options.threads = None if threads is None else _small_int("threads", threads)
+    options.verify = bool(verify)
+    if checkpoint is not None:
+        if not os.fspath(checkpoint):
+            raise ValueError("checkpoint is an empty name: pass None for no checkpoint")
+        options.checkpoint = checkpoint
+    options.checkpoint_seconds = checkpoint_seconds
+    return options
