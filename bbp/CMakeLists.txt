@@ -48,6 +48,9 @@ if(BBPPI_HAVE_CUDA)
     gpu/launch_doubles.cu
     gpu/launch_montgomery.cu
     gpu/gpu_scan.cpp)
+  # The longest to compile, which for many architectures pays to do side by side.
+  set_source_files_properties(gpu/launch_doubles.cu gpu/launch_montgomery.cu PROPERTIES
+                              SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(bbp_core PRIVATE CUDA::cudart_static)
 else()
   target_sources(bbp_core PRIVATE gpu/no_gpu.cpp)

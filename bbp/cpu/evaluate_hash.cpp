@@ -1,8 +1,10 @@
 // Highway compiles this file once for each instruction set, and picks one at run time.
 
-// Vectors of a size that is unknown when compiling cannot be members of a class.
-#define HWY_DISABLED_TARGETS \
-  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSE4 | HWY_SSSE3)
+// Vectors of a size that is unknown when compiling cannot be members of a class. The targets
+// past AVX3, whose bits are lower, would compile the same instructions again.
+#define HWY_DISABLED_TARGETS                                                               \
+  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | (HWY_AVX3 - 1) | HWY_RVV | HWY_SSE4 | \
+   HWY_SSSE3)
 
 #include "bbp/cpu/evaluate_hash.h"
 

@@ -28,31 +28,31 @@ __global__ void indexed2d(Matrices p) {
   moveElement(p, blockIdx.y * blockDim.y + threadIdx.y, blockIdx.x * blockDim.x + threadIdx.x);
 }
 
-constexpr u32 kTile = 64;
+constexpr u32 kTransposeTile = 64;
 constexpr u32 kThreads = 256;
 
 // A layout of 32 x 8 threads repeats over the tile. All loads come before the first store.
 __global__ void tiled(Matrices p) {
-  const u32 row = blockIdx.y * kTile + threadIdx.x % 32;
-  const u32 column = blockIdx.x * kTile + threadIdx.x / 32;
+  const u32 row = blockIdx.y * kTransposeTile + threadIdx.x % 32;
+  const u32 column = blockIdx.x * kTransposeTile + threadIdx.x / 32;
   const auto eachElement = [&](auto visit) {
 #pragma unroll
-    for (u32 i = 0; i < kTile * kTile / kThreads; ++i) {
+    for (u32 i = 0; i < kTransposeTile * kTransposeTile / kThreads; ++i) {
       const u32 r = row + i % 2 * 32;
       const u32 c = column + i / 2 * 8;
       if (r < p.shape.m && c < p.shape.n) visit(i, r, c);
     }
   };
-  float fragment[kTile * kTile / kThreads];
+  float fragment[kTransposeTile * kTransposeTile / kThreads];
   eachElement([&](u32 i, u32 r, u32 c) { fragment[i] = p.a[r * p.shape.n + c]; });
   eachElement([&](u32 i, u32 r, u32 c) { p.c[c * p.shape.m + r] = fragment[i]; });
 }
 
 // Each thread turns 4 x 4 elements in its registers, so every access is 16 bytes wide.
 __global__ __launch_bounds__(kThreads) void swizzled(Matrices p) {
-  __shared__ float4 tile[kTile * kTile / 4];
-  const u32 firstRow = blockIdx.x * kTile;
-  const u32 firstColumn = blockIdx.y * kTile;
+  __shared__ float4 tile[kTransposeTile * kTransposeTile / 4];
+  const u32 firstRow = blockIdx.x * kTransposeTile;
+  const u32 firstColumn = blockIdx.y * kTransposeTile;
   const u32 down = threadIdx.x / 16;
   const u32 along = threadIdx.x % 16;
 
@@ -68,7 +68,7 @@ __global__ __launch_bounds__(kThreads) void swizzled(Matrices p) {
   tile[transposeChunk(4 * along + 3, down)] = {in[0].w, in[1].w, in[2].w, in[3].w};
   __syncthreads();
 #pragma unroll
-  for (u32 i = 0; i < kTile; i += 16) {
+  for (u32 i = 0; i < kTransposeTile; i += 16) {
     float* row = p.c + (firstColumn + down + i) * p.shape.m + firstRow;
     reinterpret_cast<float4*>(row)[along] = tile[transposeChunk(down + i, along)];
   }
@@ -93,12 +93,13 @@ Launch transposeIndexed2d(const Operands& operands) {
 }
 
 Launch transposeTiled(const Operands& operands) {
-  return launcher(tiled, {tilesOf(operands.shape, kTile, kTile), kThreads}, Matrices(operands));
+  return launcher(tiled, {tilesOf(operands.shape, kTransposeTile, kTransposeTile), kThreads},
+                  Matrices(operands));
 }
 
 // Neighbouring blocks write along the same rows, which memory likes more than reading along them.
 Launch transposeSwizzled(const Operands& operands) {
-  const dim3 tiles(operands.shape.m / kTile, operands.shape.n / kTile);
+  const dim3 tiles(operands.shape.m / kTransposeTile, operands.shape.n / kTransposeTile);
   return launcher(swizzled, {tiles, kThreads}, Matrices(operands));
 }
 

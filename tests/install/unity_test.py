@@ -12,7 +12,7 @@ FUNCTION = re.compile(r"^(?:[\w:\[][^\n(=;]*[ &*>])?(?!static_assert)([a-z]\w*)\
 
 class UnityBuilds(unittest.TestCase):
     def test_local_functions_have_names_of_their_own(self):
-        bundles = list(BUILD.rglob("Unity/*.cxx"))
+        bundles = [*BUILD.rglob("Unity/*.cxx"), *BUILD.glob("Unity/*.cu")]
         if not bundles:
             self.skipTest("each file is compiled alone")
         for bundle in bundles:
