@@ -4,7 +4,7 @@
 //
 // PATTERN is a regular expression, searched for in "workload/MxNxK/variant". --once launches each
 // match a single time, unchecked, for a profiler.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

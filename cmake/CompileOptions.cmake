@@ -3,8 +3,6 @@ add_library(bbppi_options INTERFACE)
 target_include_directories(bbppi_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_definitions(bbppi_options INTERFACE BBPPI_HAVE_CUDA=$<BOOL:${BBPPI_HAVE_CUDA}>)
 target_compile_definitions(bbppi_options INTERFACE BBPPI_HAVE_HIGHWAY=$<BOOL:${BBPPI_HAVE_HIGHWAY}>)
-# From fmt 12.2 on, fmt/core.h declares fmt::format only on request.
-target_compile_definitions(bbppi_options INTERFACE FMT_DEPRECATED_HEAVY_CORE)
 
 # Modular products in doubles are exact only if the compiler fuses nothing on its own.
 set(cxx_options -ffp-contract=off -Wall -Wextra -Wconversion)

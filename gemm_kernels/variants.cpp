@@ -1,6 +1,6 @@
 // The one table of variants.
 #include <cuda_fp16.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "app/audit/report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/cli/read_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/cli/values.h"
 

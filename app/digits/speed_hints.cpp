@@ -1,6 +1,6 @@
 #include "app/digits/speed_hints.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "app/estimate/command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>

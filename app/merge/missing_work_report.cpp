@@ -1,6 +1,6 @@
 #include "app/merge/missing_work_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "app/merge/repair_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/digits/report.h"
 #include "app/merge/shell_commands.h"

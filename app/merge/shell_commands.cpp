@@ -1,6 +1,6 @@
 #include "app/merge/shell_commands.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bbp::app {
 

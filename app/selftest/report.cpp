@@ -1,6 +1,6 @@
 #include "app/selftest/report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string_view>

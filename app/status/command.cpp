@@ -1,6 +1,6 @@
 #include "app/status/command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <filesystem>

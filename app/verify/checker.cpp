@@ -1,6 +1,6 @@
 #include "app/verify/checker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "app/verify/command.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "bbp/checkpoint/files.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 

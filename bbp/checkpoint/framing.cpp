@@ -1,6 +1,6 @@
 #include "bbp/checkpoint/framing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/crc.hpp>

@@ -1,7 +1,7 @@
 // Reads lines of words, each line led by a keyword. Failures are std::invalid_argument.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "bbp/cpu/cpu_backend.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

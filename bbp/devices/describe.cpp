@@ -1,6 +1,6 @@
 #include "bbp/devices/describe.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/utsname.h>
 
 namespace bbp {

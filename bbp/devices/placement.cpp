@@ -1,6 +1,6 @@
 #include "bbp/devices/placement.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

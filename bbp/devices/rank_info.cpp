@@ -1,6 +1,6 @@
 #include "bbp/devices/rank_info.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 #include <unistd.h>
 

@@ -2,7 +2,7 @@
 // together, so nothing here may change, even when the model is fitted again.
 #include "bbp/plan/parts.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

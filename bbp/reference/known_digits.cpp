@@ -1,6 +1,6 @@
 #include "bbp/reference/known_digits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "bbp/run/coordinator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "bbp/run/request.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "bbp/schedule/ledger.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

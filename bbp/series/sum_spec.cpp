@@ -1,6 +1,6 @@
 #include "bbp/series/sum_spec.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

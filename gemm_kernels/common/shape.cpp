@@ -1,6 +1,6 @@
 #include "gemm_kernels/common/shape.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <tuple>

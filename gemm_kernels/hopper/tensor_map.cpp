@@ -1,6 +1,6 @@
 #include "gemm_kernels/hopper/tensor_map.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <stdexcept>

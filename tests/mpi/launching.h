@@ -1,7 +1,7 @@
 // Starts real processes, and reads their standard output.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <cstdio>

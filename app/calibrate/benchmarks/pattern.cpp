@@ -1,6 +1,6 @@
 #include "app/calibrate/benchmarks/pattern.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bbp/util/text.h"
 

@@ -1,6 +1,6 @@
 #include "app/calibrate/benchmarks/benchmarks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <primesieve.hpp>
 #include <random>

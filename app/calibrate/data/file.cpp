@@ -1,7 +1,7 @@
 // Writing and reading stand side by side, since they share the keys.
 #include "app/calibrate/data/file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cmath>

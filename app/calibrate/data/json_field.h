@@ -1,7 +1,7 @@
 // A value of a JSON document that knows its place, so that a complaint can name it.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstdint>

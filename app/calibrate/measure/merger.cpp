@@ -1,6 +1,6 @@
 #include "app/calibrate/measure/merger.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

@@ -1,5 +1,5 @@
 // The matrix products of one model, under the limits of its memory and its arithmetic.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "app/calibrate/report/reports.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,5 +1,5 @@
 // Rate over time, thinned so that a long run of a large cluster still makes a light page.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "app/selftest/checks/checks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

@@ -1,6 +1,6 @@
 #include "app/selftest/checks/matrix_kernels.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "app/selftest/checks/prime_lists.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <primesieve.hpp>

@@ -1,6 +1,6 @@
 #include "app/selftest/checks/reference.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <string_view>

@@ -1,7 +1,7 @@
 // How a reader gives up. readExpectedDigits() puts the file's name before the cause.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string>

@@ -1,7 +1,7 @@
 // One warning for many lines.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

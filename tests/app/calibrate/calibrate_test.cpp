@@ -1,5 +1,5 @@
 // `calibrate` as a user runs it: on fake GPUs under mpirun, and on this machine's CPU.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>

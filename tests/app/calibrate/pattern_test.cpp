@@ -1,7 +1,7 @@
 // The patterns of `memory` and `host_link`, and what they report of a flipped bit.
 #include "app/calibrate/benchmarks/pattern.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <set>

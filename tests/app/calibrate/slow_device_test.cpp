@@ -1,5 +1,5 @@
 // Work is sized by measuring it. The devices here are modelled, and their clocks only count work.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 // `hash` as a user runs it, also with `status` and `merge`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>

@@ -1,5 +1,5 @@
 // Files in the forms that people publish: none may get a false verdict.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <string>

@@ -1,7 +1,7 @@
 // The plans and verdicts of `verify`, on a CPU thread whose runs a test can watch and spoil.
 #include "app/verify/checker.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>

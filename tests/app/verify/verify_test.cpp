@@ -1,5 +1,5 @@
 // `verify` as a user runs it. formats/ tests the many ways to spell a file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>

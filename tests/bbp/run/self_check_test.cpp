@@ -1,5 +1,5 @@
 // Whole runs on the real CPU back end, with seeded faults on the way out of it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <map>

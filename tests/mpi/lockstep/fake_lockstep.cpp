@@ -6,7 +6,7 @@
 // `gpus` is how many all the ranks see, or "own" for one each; `steps` is how many to take, and
 // `expect` how many GPUs to expect. Any other name is a fault, and its value the GPU or the rank
 // that has it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <atomic>

@@ -1,5 +1,5 @@
 // Lockstep jobs on fake GPUs, in real processes, alone and under a real mpirun.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

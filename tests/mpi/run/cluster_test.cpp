@@ -1,5 +1,5 @@
 // Real processes under a real mpirun, with fake GPUs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

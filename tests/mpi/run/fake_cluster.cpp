@@ -5,7 +5,7 @@
 //
 // GPUS is how many all the ranks see, or "own" for one each. FAULT is one of the names in
 // the functions below, and affects RANK or its GPUs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <chrono>
