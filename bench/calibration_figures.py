@@ -56,7 +56,8 @@ def rate_table(figures: Figures) -> str:
         ["Workload", "Rate", "Of its peak", "Spread", "Second calibration"],
         (
             [
-                f"`{row['workload']}`" + (f" {row['variant']}" if row["workload"] == "host_link" else ""),
+                f"`{row['workload']}`"
+                + (f" {row['variant']}" if row["workload"] == "host_link" else ""),
                 f"{number(row['rate'] / 1e12)} T {row['unit']}",
                 f"{row['share_of_peak']:.0%}" if row["share_of_peak"] else "",
                 f"{row['spread']:.1%}",

@@ -103,13 +103,14 @@ def write_page(figures: Figures, docs: Path) -> None:
         [f"`{name}`", str(peak["gpu"] or ""), str(peak["host"])]
         for name, peak in figures["memory"].items()
     )
+    checked = runs["--digit 1e11 --verify"]["seconds"]
     page = Template((Path(__file__).parent / "performance.md.in").read_text()).substitute(
         benchmark_fields(figures["benchmarks"], curves["By prime"]) | cpu_fields(figures["cpu"]),
         gpu=gpu,
         cores=figures["launch"]["cores"],
         launch=f"{figures['launch']['seconds']:.2f}",
         positions=position_table(curves),
-        checked_gain=f"{2 * figures['peer']['1e11'] / runs['--digit 1e11 --verify']['seconds']:.0f}",
+        checked_gain=f"{2 * figures['peer']['1e11'] / checked:.0f}",
         others=times_of(runs),
         ranks=table(
             ["Cores", "Ranks, s", "Threads, s", "Ranks / threads"],

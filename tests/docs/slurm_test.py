@@ -1,4 +1,4 @@
-"""The scripts for job arrays and the health check, with stand-ins for Slurm's commands and for bbppi."""
+"""The scripts for job arrays and the health check, with stand-ins for Slurm and for bbppi."""
 
 import os
 import subprocess

@@ -9,10 +9,9 @@ import sys
 import threading
 from pathlib import Path
 
+import bbppi
 import pytest
 from tqdm import tqdm
-
-import bbppi
 
 SOURCE = Path(__file__).parents[2]
 MILLIONTH = "26C65E52CB4593"
