@@ -60,9 +60,12 @@ KERNELS = (
     ("Short prefixes", "sumPrefixes", f"--digit 1e12 --range {SHORT}"),
     ("Long prefixes", "sumPrefixes", f"--digit 1e12 --range {LONG}"),
     ("Walks", "sumWalks", f"--digit 1e12 --range {WALK}"),
-    ("Terms", "sumTerms", "--digit 1e10 --method term --range 4e9:5e9"),
+    ("Terms", "sumTerms", "--digit 1e10 --method term --arithmetic fp64 --range 4e9:5e9"),
     ("Short prefixes, Montgomery", "sumPrefixes", "--digit 1e17 --range 2e17:2e17+1e10"),
 )
+
+# A GPU starts by timing both arithmetics, in `GpuTuning::forDevice`. These launches are not typical.
+TRIAL_LAUNCHES = {"sumTerms": 8}
 
 PIPES = {
     "FP64": "sm__pipe_fp64_cycles_active",
@@ -206,6 +209,7 @@ class Bench:
         }
         duration = "gpu__time_duration.sum"
         names = [duration, *metrics.values()]
-        launches, _ = profiled(self.command(options), names, "-k", kernel, "-c", "5")
+        which = ("-k", kernel, "-s", str(TRIAL_LAUNCHES.get(kernel, 0)), "-c", "5")
+        launches, _ = profiled(self.command(options), names, *which)
         longest = max(launches, key=lambda launch: launch[duration])
         return {pipe: longest[metric] for pipe, metric in metrics.items()}
