@@ -64,7 +64,7 @@ KERNELS = (
     ("Short prefixes, Montgomery", "sumPrefixes", "--digit 1e17 --range 2e17:2e17+1e10"),
 )
 
-# A GPU starts by timing both arithmetics, in `GpuTuning::forDevice`. These launches are not typical.
+# Launches to skip: a GPU starts by timing both arithmetics, in `GpuTuning::forDevice`.
 TRIAL_LAUNCHES = {"sumTerms": 8}
 
 PIPES = {
