@@ -138,6 +138,13 @@ bbppi.compute("{ENDLESS}", checkpoint="a", progress=lambda _: print(flush=True))
     assert (tmp_path / "a").stat().st_size > 0
 
 
+@pytest.mark.skipif(not Path(bbppi.__file__).with_name("bbppi").exists(), reason="no program")
+def test_the_command_runs_the_program_beside_the_module():
+    command = [sys.executable, "-m", "bbppi", "--digit", "1", "--count", "4", "--quiet"]
+    assert subprocess.check_output(command, text=True) == "243F\n"
+    assert subprocess.run([*command, "--expect", "FFFF"], capture_output=True).returncode == 3
+
+
 def test_the_examples_print_what_they_show():
     outcomes = [doctest.testmod(bbppi)]
     for page in ("README.md", "docs/python.md"):
