@@ -162,8 +162,8 @@ class GpuBackend final : public Backend {
       sum_.start(spec, queues_.front().stream);
       for (u32 i = 0; i < kBatchesOfSum && !left.empty() && !stop.stop_requested(); ++i) {
         const Batch batch = nextBatch(left);
-        if (!loadTable(batch.tableReach, stop)) break;
-        enqueue(batch, queues_[i % queues_.size()]);
+        if (!loadTable(batch.tableReach, stop) || !prepareSieve(batch, stop)) break;
+        enqueue(batch, queues_[i % queues_.size()], stop);
         heartbeat();  // the queue's previous batch has ended
         share.count += batch.terms();
         left.low = batch.range.high;
@@ -207,7 +207,23 @@ class GpuBackend final : public Backend {
     return true;
   }
 
-  void enqueue(const Batch& batch, Queue& queue) {
+  [[nodiscard]] bool isListedOnHost(const Batch& batch) const {
+    const Range range = batch.range;
+    return range.low < (batch.walks() ? kFirstSievedForWalks : kFirstSieved) ||
+           (!sieve_.isPreparedFor(range.high) && tooNarrowToSieve(range));
+  }
+
+  // False if `stop` came first.
+  bool prepareSieve(const Batch& batch, const std::stop_token& stop) {
+    const u64 high = batch.range.high;
+    if (!batch.needsPrimes() || isListedOnHost(batch) || sieve_.isPreparedFor(high)) return true;
+    // Room to grow, so that a run which climbs finds its sieving primes only a few times.
+    const u64 ahead = std::max(kLeastPrepared, 4 * high);
+    return sieve_.prepare(std::min(ahead, wholeRange(state_->spec).high), stop);
+  }
+
+  // After a stop, the batch may be incomplete.
+  void enqueue(const Batch& batch, Queue& queue, const std::stop_token& stop) {
     PassInputs inputs{
         {}, table_ ? table_->view() : PrefixView{}, {batch.range.low, queue.lists(), true}, 0};
     if (batch.needsPrimes()) {
@@ -217,26 +233,24 @@ class GpuBackend final : public Backend {
     }
     for (const Pass& pass : batch.passes) {
       inputs.rows = sum_.rowsFor(pass);
-      timed(queue.stream, tuning_.stages ? &stageOf(pass, *tuning_.stages) : nullptr, [&] {
-        (pass.doubles ? launchInDoubles : launchInMontgomery)(pass, inputs, queue.stream);
-      });
-      inputs.primes.uncounted = false;
+      for (inputs.slice = 0; inputs.slice < pass.slices(); ++inputs.slice) {
+        if (inputs.slice > 0) {
+          queue.stream.synchronize();
+          heartbeat();
+          if (stop.stop_requested()) return;
+        }
+        timed(queue.stream, tuning_.stages ? &stageOf(pass, *tuning_.stages) : nullptr, [&] {
+          (pass.doubles ? launchInDoubles : launchInMontgomery)(pass, inputs, queue.stream);
+        });
+        inputs.primes.uncounted = false;
+      }
     }
   }
 
   // Returns about how many there are. The host does its part before it waits for the queue.
   u64 listPrimes(const Batch& batch, Queue& queue) {
     const Range range = batch.range;
-    const u64 firstSieved = batch.walks() ? kFirstSievedForWalks : kFirstSieved;
-    const bool prepared = sieve_.isPreparedFor(range.high);
-    if (range.low < firstSieved || (!prepared && tooNarrowToSieve(range))) {
-      return listOnHost(range, queue);
-    }
-    if (!prepared) {
-      // Room to grow, so that a run which climbs finds its sieving primes only a few times.
-      const u64 ahead = std::max(kLeastPrepared, 4 * range.high);
-      sieve_.prepare(std::min(ahead, wholeRange(state_->spec).high));
-    }
+    if (isListedOnHost(batch)) return listOnHost(range, queue);
     queue.stream.synchronize();
     const bool besideSums =
         std::ranges::any_of(queues_, [](const Queue& other) { return other.stream.isBusy(); });

@@ -19,6 +19,7 @@ struct PassInputs {
   PrefixView table;
   ListedPrimes primes;
   u64 expectedPrimes;  // sizes the grid; the result does not depend on it
+  u32 slice = 0;       // below Pass::slices()
 };
 
 // These load the kernels.

@@ -74,14 +74,16 @@ __global__ __launch_bounds__(kPassThreads, kBlocksOfPrefixes<PrefixPass>) void s
 template <class Moduli>
 __global__ __launch_bounds__(kPassThreads,
                              kBlocksOfWalks) void sumWalks(const __grid_constant__ WalkPass pass,
-                                                           ListedPrimes primes, SumRows rows) {
+                                                           ListedPrimes primes, SumRows rows,
+                                                           u32 slice) {
   const u32 firstSize = usableSize(primes, 0, rows, blockIdx.y == 0);
   const u64 size = firstSize + usableSize(primes, 1, rows, blockIdx.y == 0);
   const WalkKind kind = pass.kind(blockIdx.y);
   WarpSum sum(rows.total(kind.walk));
   const u64 pieces = size * pass.walks[kind.walk].pieces;
-  for (u64 first = u64{blockIdx.x} * kPassThreads; first < pieces;
-       first += u64{gridDim.x} * kPassThreads) {
+  const u64 start = (u64{slice} * gridDim.x + blockIdx.x) * kPassThreads;
+  const u64 stride = u64{pass.slices} * gridDim.x * kPassThreads;
+  for (u64 first = start; first < pieces; first += stride) {
     const u64 at = first + threadIdx.x;
     // The second list is read backwards, so that the two meet at primes of one size.
     const u32 index = low32(at % size);
@@ -89,7 +91,7 @@ __global__ __launch_bounds__(kPassThreads,
     const WalkGroup<1> group{{primes.base + primes.lists.offsets[place]}, {low32(at / size)}};
     addWalks<Moduli>(pass, kind, group, sum);
   }
-  if (u64{blockIdx.x} * kPassThreads < pieces) sum.finishResidues();
+  if (start < pieces) sum.finishResidues();
 }
 
 inline u32 blocksFor(u64 items, u64 itemsOfBlock) {
@@ -169,9 +171,10 @@ class PassKernels {
                      const cuda::Stream& stream) {
     u32 pieces = 0;
     for (const Walk& walk : pass.walks) pieces = larger(pieces, walk.pieces);
-    const dim3 blocks(blocksFor(in.expectedPrimes * pieces, kPassThreads), pass.kinds());
+    const dim3 blocks(blocksFor(in.expectedPrimes * pieces, u64{kPassThreads} * pass.slices),
+                      pass.kinds());
     const auto kernel = narrow ? sumWalks<Narrow<1>> : sumWalks<Moduli<1>>;
-    kernel<<<blocks, kPassThreads, 0, stream.get()>>>(pass, in.primes, in.rows);
+    kernel<<<blocks, kPassThreads, 0, stream.get()>>>(pass, in.primes, in.rows, in.slice);
     cuda::checkLaunch("the walks");
   }
 };

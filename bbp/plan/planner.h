@@ -38,6 +38,10 @@ struct Pass {
 
   [[nodiscard]] std::size_t totals() const { return larger<std::size_t>(weights.size(), 1); }
 
+  [[nodiscard]] u32 slices() const {
+    return holds<WalkPass>() ? std::get<WalkPass>(work).slices : 1;
+  }
+
   template <class Work>
   [[nodiscard]] bool holds() const {
     return std::holds_alternative<Work>(work);

@@ -35,6 +35,7 @@ struct WalkPass {
   u32 extraTwos;  // make up for the scale of the fraction
   u32 firstPower;
   u32 powers;
+  u32 slices;  // a GPU takes the pieces in this many launches
   int headroom;
   Ladder ratioLadder;  // for the power of two between two terms
   Ladder ladder;       // for that of a term

@@ -61,8 +61,8 @@ u64 GpuSieve::evenSize(u64 limit) const {
 
 bool GpuSieve::isPreparedFor(u64 high) const { return floorSqrt(high) <= root_; }
 
-void GpuSieve::prepare(u64 high) {
-  if (isPreparedFor(high)) return;
+bool GpuSieve::prepare(u64 high, const std::stop_token& stop) {
+  if (isPreparedFor(high)) return true;
   root_ = 0;
   const u64 root = std::max(floorSqrt(high), kLeastRoot);
   stream_.synchronize();
@@ -86,6 +86,7 @@ void GpuSieve::prepare(u64 high) {
   u32 count = 0;
   std::vector<u32> primes;
   for (u64 low = farRange.low; low < farRange.high;) {
+    if (stop.stop_requested()) return false;
     const Range step = intersection(farRange, {low, low + low / 32});
     primes.clear();
     streamPrimes(step, [&](std::span<const u32> offsets) {
@@ -98,6 +99,7 @@ void GpuSieve::prepare(u64 high) {
     farCounts_.emplace_back(low, count);
   }
   root_ = root;
+  return true;
 }
 
 SieveGrid GpuSieve::gridFor(Range range) const {

@@ -1,6 +1,7 @@
 // An exact sieve of Eratosthenes on the current GPU, for ranges from 2^14 to 2^62.
 #pragma once
 
+#include <stop_token>
 #include <vector>
 
 #include "bbp/arith/range.h"
@@ -27,7 +28,8 @@ class GpuSieve {
 
   // Finds the sieving primes for ranges that end by `high`, unless it has them. Waits for the
   // device if it must replace them. It takes 4 bytes for each prime up to the square root.
-  void prepare(u64 high);
+  // False if `stop` came first, which leaves it unprepared.
+  bool prepare(u64 high, const std::stop_token& stop = {});
   [[nodiscard]] bool isPreparedFor(u64 high) const;
 
   // Fills `lists`, in the order of stream(). `range` holds fewer than 2^32 numbers.

@@ -12,9 +12,14 @@
 #include "bbp/arith/roots.h"
 #include "bbp/cpu/cpu_backend.h"
 #include "bbp/plan/cost_model.h"
+#include "bbp/plan/planner.h"
 #include "bbp/series/formula.h"
 #include "tests/bbp/devices.h"
 #include "tests/bbp/reference.h"
+
+#if BBPPI_HAVE_CUDA
+#include "bbp/gpu/gpu_tuning.h"
+#endif
 
 namespace bbp::test {
 namespace {
@@ -242,6 +247,32 @@ TEST_P(Sums, AStopEndsEvenTheLongestWork) {
 }
 
 BBP_ON_EACH_DEVICE(Sums);
+
+TEST(Walks, OnlyThoseOfSmallPrimesAtFarPositionsAreSliced) {
+  const auto slices = [](u64 position, Range primes) {
+    const DeviceTraits h100{true, Rounding::kByInstruction, kDenseReach, u64{132} * 2048};
+    return Planner({.position = position}, h100).firstBatch(primes).passes.back().slices();
+  };
+  EXPECT_GT(slices(kMaxPosition, {3, 4}), 4U);
+  EXPECT_EQ(slices(kMaxPosition, {40'000, 40'100}), 1U);
+  EXPECT_EQ(slices(1'000'000'000'000, {3, 256}), 1U);
+}
+
+#if BBPPI_HAVE_CUDA
+TEST(GpuWalks, SlicesAddUpToTheWhole) {
+  BBP_SKIP_WITHOUT_GPU();
+  GpuTuning tuning = GpuTuning::forDevice(0);
+  tuning.residentThreads = 128;  // gives many slices at a near position
+  const std::unique_ptr<Backend> gpu = makeGpuBackend(0, tuning);
+  for (const bool hash : {false, true}) {
+    const SumSpec spec{.position = 10'000'000'000, .hash = hash};
+    const Share share = gpu->compute(spec, {0, 400}, {}).value();
+    const Share expected = makeCpuBackend(1)->compute(spec, {0, 400}, {}).value();
+    EXPECT_TRUE(share.agreesWith(expected));
+    EXPECT_EQ(share.count, expected.count);
+  }
+}
+#endif
 
 #if BBPPI_HAVE_HIGHWAY
 TEST(Vectors, EveryInstructionSetGivesTheSameDigits) {

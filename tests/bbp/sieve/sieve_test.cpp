@@ -98,6 +98,16 @@ TEST(GpuSieve, MatchesPrimesieveInWideAndFarRanges) {
   expectPrimes(sieve, {100'000'000'000'001, 100'001'100'000'000});
   expectPrimes(sieve, {3'999'999'999'900'000'000, 4'000'000'000'000'000'000});
 }
+
+TEST(GpuSieve, AStopEndsItsPreparation) {
+  BBP_SKIP_WITHOUT_GPU();
+  GpuSieve sieve(SieveTuning::forCurrentDevice());
+  const std::stop_source stop;
+  stop.request_stop();
+  EXPECT_FALSE(sieve.prepare(u64{1} << 61, stop.get_token()));
+  EXPECT_FALSE(sieve.isPreparedFor(u64{1} << 61));
+  expectPrimes(sieve, {100'000'000'000'001, 100'000'010'000'000});
+}
 #endif
 
 }  // namespace
