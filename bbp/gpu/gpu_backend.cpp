@@ -237,8 +237,8 @@ class GpuBackend final : public Backend {
         if (inputs.slice > 0) {
           queue.stream.synchronize();
           heartbeat();
-          if (stop.stop_requested()) return;
         }
+        if (stop.stop_requested()) return;
         timed(queue.stream, tuning_.stages ? &stageOf(pass, *tuning_.stages) : nullptr, [&] {
           (pass.doubles ? launchInDoubles : launchInMontgomery)(pass, inputs, queue.stream);
         });

@@ -219,9 +219,9 @@ Pass Planner::walkPass(Range primes, u32 firstPower, u32 powers) const {
       std::clamp(stepsOfPrime * primeCount / traits_.walkLanes, kShortestPiece, kLongestPiece);
   for (u32 i = 0; i < pass.walkCount; ++i)
     pass.walks[i].pieces = low32(divideUp(longest[i], length));
-  // Small primes walk without blocks, and one alone can outlast many batches. A slice is about one
-  // wave of pieces, since a GPU holds a quarter as many threads of walks as of other kernels.
-  const u64 stepsOfSlice = divideUp<u64>(traits_.walkLanes, 4) * kLongestPiece;
+  // Small primes walk without blocks, and one alone can outlast many batches. With the pieces of
+  // the other powers, a slice is about as much as a GPU runs at once.
+  const u64 stepsOfSlice = divideUp<u64>(traits_.walkLanes, 16) * kLongestPiece;
   const bool withoutBlocks = primes.low < u64{kFewestBlocks} * kBlockTerms;
   pass.slices = withoutBlocks ? low32(divideUp(stepsOfPrime * primeCount, stepsOfSlice)) : 1;
   return {doubles, pass, weights, largestModulus < kNarrowMontgomeryLimit};

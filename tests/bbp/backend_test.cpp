@@ -255,7 +255,7 @@ TEST(Walks, OnlyThoseOfSmallPrimesAtFarPositionsAreSliced) {
   };
   EXPECT_GT(slices(kMaxPosition, {3, 4}), 4U);
   EXPECT_EQ(slices(kMaxPosition, {40'000, 40'100}), 1U);
-  EXPECT_EQ(slices(1'000'000'000'000, {3, 256}), 1U);
+  EXPECT_EQ(slices(10'000'000'000, {3, 256}), 1U);
 }
 
 #if BBPPI_HAVE_CUDA
