@@ -219,11 +219,12 @@ Pass Planner::walkPass(Range primes, u32 firstPower, u32 powers) const {
       std::clamp(stepsOfPrime * primeCount / traits_.walkLanes, kShortestPiece, kLongestPiece);
   for (u32 i = 0; i < pass.walkCount; ++i)
     pass.walks[i].pieces = low32(divideUp(longest[i], length));
-  // Small primes walk without blocks, and one alone can outlast many batches. With the pieces of
-  // the other powers, a slice is about as much as a GPU runs at once.
-  const u64 stepsOfSlice = divideUp<u64>(traits_.walkLanes, 16) * kLongestPiece;
-  const bool withoutBlocks = primes.low < u64{kFewestBlocks} * kBlockTerms;
-  pass.slices = withoutBlocks ? low32(divideUp(stepsOfPrime * primeCount, stepsOfSlice)) : 1;
+  // Blocks start anew after each multiple of p, which costs about as much as their fewest terms one
+  // by one. So the batches of small primes can far outlast the others, and a stop must not wait.
+  const u64 stepsOfSlowStep = std::max<u64>(1, primes.low / (u64{kFewestBlocks} * kBlockTerms));
+  const u64 slowSteps = divideUp(stepsOfPrime * primeCount, stepsOfSlowStep);
+  // With the pieces of the other powers, a slice is about as much as a GPU runs at once.
+  pass.slices = low32(divideUp(slowSteps, divideUp<u64>(traits_.walkLanes, 16) * kLongestPiece));
   return {doubles, pass, weights, largestModulus < kNarrowMontgomeryLimit};
 }
 

@@ -254,6 +254,7 @@ TEST(Walks, OnlyThoseOfSmallPrimesAtFarPositionsAreSliced) {
     return Planner({.position = position}, h100).firstBatch(primes).passes.back().slices();
   };
   EXPECT_GT(slices(kMaxPosition, {3, 4}), 4U);
+  EXPECT_GT(slices(kMaxPosition, {652, 714}), 4U);
   EXPECT_EQ(slices(kMaxPosition, {40'000, 40'100}), 1U);
   EXPECT_EQ(slices(10'000'000'000, {3, 256}), 1U);
 }
