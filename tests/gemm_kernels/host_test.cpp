@@ -75,8 +75,10 @@ TEST(Reference, KnowsSmallCasesAndRefusesPoison) {
   const std::vector<float> b{7, 8, 9, 10, 11, 12};
   const ProductReference<float> product{a.data(), b.data(), {2, 2, 3}, {}};
   const TransposeReference transpose{a.data(), {2, 3}};
-  for (u32 i = 0; i < 4; ++i) EXPECT_EQ(product.at(i).value, (std::array{58, 64, 139, 154})[i]);
-  for (u32 i = 0; i < 6; ++i) EXPECT_EQ(transpose.at(i).value, (std::array{1, 4, 2, 5, 3, 6})[i]);
+  for (u32 i = 0; i < 4; ++i)
+    EXPECT_EQ(product.at(i).value, (std::array<int, 4>{58, 64, 139, 154})[i]);
+  for (u32 i = 0; i < 6; ++i)
+    EXPECT_EQ(transpose.at(i).value, (std::array<int, 6>{1, 4, 2, 5, 3, 6})[i]);
   EXPECT_EQ(product.at(0).shareOfTolerance(58), 0);
   EXPECT_GT(product.at(0).shareOfTolerance(58.0001), 1);
   EXPECT_GT((Expected{0, 1e9}.shareOfTolerance(std::nan(""))), 1);
