@@ -1,8 +1,7 @@
-# The command line: a folder for each command, and cli/ for what they share. The parts of three
+# The command line: a folder for each command, and cli/ for what they share. The parts of two
 # commands that need no MPI are libraries of their own, so that tests can link them alone.
 add_subdirectory(calibrate)
 add_subdirectory(selftest/checks)
-add_subdirectory(verify/formats)
 
 add_library(bbp_app STATIC
   audit/command.cpp

@@ -108,4 +108,6 @@ target_link_libraries(bbp_run PUBLIC bbp_files PRIVATE bbppi_options fmt::fmt)
 target_compile_definitions(bbp_run PRIVATE BBPPI_VERSION="${PROJECT_VERSION}")
 bbppi_optimise_lightly(bbp_run)
 
+add_subdirectory(decimal)
+add_subdirectory(verify/formats)
 add_subdirectory(api)

@@ -7,7 +7,7 @@
 #include <random>
 #include <string>
 
-#include "app/verify/formats/detect.h"
+#include "bbp/verify/formats/detect.h"
 
 namespace bbp::formats {
 namespace {

@@ -54,13 +54,20 @@ bbppi_find_library(primesieve primesieve.hpp)
 bbppi_check_version(BBPPI_HAVE_PRIMESIEVE primesieve::primesieve primesieve.h
                     "PRIMESIEVE_VERSION_MAJOR >= 7")
 bbppi_require(BBPPI_HAVE_PRIMESIEVE "primesieve 7" libprimesieve-dev primesieve)
+find_package(nlohmann_json 3.10 QUIET)
+bbppi_require(nlohmann_json_FOUND "nlohmann/json 3.10" nlohmann-json3-dev nlohmann_json)
+bbppi_find_library(gmp gmp.h)
+bbppi_check_version(BBPPI_HAVE_GMP gmp::gmp gmp.h "__GNU_MP_VERSION >= 6")
+bbppi_require(BBPPI_HAVE_GMP "GMP 6" libgmp-dev gmp)
+bbppi_find_library(archive archive.h)
+bbppi_check_version(BBPPI_HAVE_LIBARCHIVE archive::archive archive.h
+                    "ARCHIVE_VERSION_NUMBER >= 3003003")  # the first with zstd
+bbppi_require(BBPPI_HAVE_LIBARCHIVE "libarchive 3.3.3" libarchive-dev libarchive)
 
 if(BBPPI_CLI)
   find_package(Boost 1.74 CONFIG QUIET COMPONENTS program_options)
   bbppi_require(Boost_FOUND "Boost.Program_options 1.74" libboost-program-options-dev
                 libboost-devel)
-  find_package(nlohmann_json 3.10 QUIET)
-  bbppi_require(nlohmann_json_FOUND "nlohmann/json 3.10" nlohmann-json3-dev nlohmann_json)
 endif()
 
 if(BBPPI_CLI AND BBPPI_MPI)

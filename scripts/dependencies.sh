@@ -5,13 +5,14 @@
 # already there, as on a cluster with environment modules.
 
 readonly APT_TO_BUILD=(g++ make cmake openmpi-bin libopenmpi-dev libboost-dev
-  libboost-program-options-dev libfmt-dev nlohmann-json3-dev libprimesieve-dev libhwy-dev)
-readonly APT_TO_TEST=(libgtest-dev libgmock-dev libbenchmark-dev)
+  libboost-program-options-dev libfmt-dev nlohmann-json3-dev libprimesieve-dev libhwy-dev
+  libgmp-dev libarchive-dev)
+readonly APT_TO_TEST=(libgtest-dev libgmock-dev libbenchmark-dev libmpfr-dev)
 readonly APT_FOR_PYTHON=(python3 python3-dev python3-venv)
 
 # GCC 12 is the newest that every CUDA toolkit from 12.0 on accepts.
 readonly CONDA_PACKAGES=(gcc=12 gxx=12 conda-gcc-specs binutils make cmake openmpi libboost-devel
-  fmt nlohmann_json primesieve libhwy gtest gmock benchmark python)
+  fmt nlohmann_json primesieve libhwy gmp libarchive gtest gmock benchmark mpfr python)
 readonly CONDA_ENVIRONMENT=$PWD/.deps/conda
 
 say() { printf '%s\n' "$*" >&2; }

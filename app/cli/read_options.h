@@ -2,7 +2,7 @@
 #pragma once
 
 #include "app/cli/arguments.h"
-#include "app/verify/formats/read_options.h"
+#include "bbp/verify/formats/read_options.h"
 
 namespace bbp::app {
 

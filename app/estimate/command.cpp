@@ -17,12 +17,12 @@
 #include "app/digits/speed_hints.h"
 #include "app/estimate/report.h"
 #include "app/verify/background_read.h"
-#include "app/verify/formats/detect.h"
 #include "app/verify/plan.h"
 #include "bbp/devices/devices.h"
 #include "bbp/plan/cost_model.h"
 #include "bbp/plan/sampling.h"
 #include "bbp/run/request.h"
+#include "bbp/verify/formats/detect.h"
 #include "mpi/launcher.h"
 
 namespace bbp::app {

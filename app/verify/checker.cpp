@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "app/cli/format.h"
-#include "app/verify/formats/detect.h"
 #include "app/verify/report.h"
+#include "bbp/verify/formats/detect.h"
 
 namespace bbp::app {
 namespace {

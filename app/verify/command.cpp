@@ -17,10 +17,10 @@
 #include "app/digits/report.h"
 #include "app/digits/speed_hints.h"
 #include "app/verify/checker.h"
-#include "app/verify/formats/detect.h"
 #include "app/verify/report.h"
 #include "bbp/devices/devices.h"
 #include "bbp/util/time.h"
+#include "bbp/verify/formats/detect.h"
 #include "mpi/run/run.h"
 #include "mpi/stop_signals.h"
 

@@ -6,9 +6,9 @@
 #include <string>
 
 #include "app/digits/outcome.h"
-#include "app/verify/formats/digit_sequence.h"
 #include "app/verify/plan.h"
 #include "app/verify/runner.h"
+#include "bbp/verify/formats/digit_sequence.h"
 
 namespace bbp::app {
 

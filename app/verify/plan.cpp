@@ -7,8 +7,8 @@
 #include <tuple>
 
 #include "app/cli/format.h"
-#include "app/verify/formats/detect.h"
 #include "bbp/checkpoint/files.h"
+#include "bbp/verify/formats/detect.h"
 
 namespace bbp::app {
 namespace {

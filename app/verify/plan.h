@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "app/cli/arguments.h"
-#include "app/verify/formats/digit_sequence.h"
-#include "app/verify/formats/expected_digits.h"
 #include "bbp/run/request.h"
+#include "bbp/verify/formats/digit_sequence.h"
+#include "bbp/verify/formats/expected_digits.h"
 
 namespace bbp::app {
 

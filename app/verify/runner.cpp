@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "app/verify/formats/digit_sequence.h"
 #include "bbp/checkpoint/certify.h"
 #include "bbp/checkpoint/files.h"
 #include "bbp/checkpoint/status.h"
 #include "bbp/util/time.h"
+#include "bbp/verify/formats/digit_sequence.h"
 
 namespace bbp::app {
 namespace {

@@ -63,6 +63,7 @@ struct RunState {
   Method method = Method::kPrime;
   Formula formula = Formula::kHutton;  // of the first sum, even if the file has only the second
   bool hash = false;                   // as in the specs of its sums
+  std::uint64_t drawnPrime = 0;        // likewise
   std::optional<Part> part;
   std::optional<Range> range;  // as it was asked for; never together with `part`
 

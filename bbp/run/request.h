@@ -50,6 +50,10 @@ struct Request {
 
   bool hash = false;  // also hash all digits before `position`, as in SumSpec
 
+  // As in SumSpec. If it is 0, a checkpoint's is taken. One with another prime, or none, is
+  // refused.
+  std::uint64_t drawnPrime = 0;
+
   bool everySum = false;        // also finish a checkpoint's second sum, if it has one
   double lastSaveSeconds = 60;  // how long to keep trying to save a finished share
 
@@ -64,9 +68,10 @@ struct WorkerReport : PlacedDevice {
 struct Result {
   SumSpec spec;  // as it was last run: a sum too narrow to certify is repeated wider
   Share share;
-  bool complete = false;              // the share is the whole sum
-  std::optional<std::string> digits;  // present if complete, unless `selfCheck` is false
-  std::optional<std::uint64_t> hash;  // if asked for, complete, and no check failed
+  bool complete = false;                   // the share is the whole sum
+  std::optional<std::string> digits;       // present if complete, unless `selfCheck` is false
+  std::optional<std::uint64_t> hash;       // if asked for, complete, and no check failed
+  std::optional<std::uint64_t> drawnHash;  // with `hash`: the same modulo spec.drawnPrime, if any
   std::optional<bool> verified;
   std::optional<bool> selfCheck;  // as in Certificate; also false if Request::repair failed
   Range range;                    // that `share` is to cover

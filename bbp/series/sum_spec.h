@@ -33,6 +33,9 @@ struct SumSpec {
   int width = 4 * kLimbBits;  // bits after the point, a multiple of kLimbBits
   bool hash = false;          // by prime: also hash the position - 1 digits before these, and the 3
 
+  // With `hash`: the same whole number is also taken modulo this prime, unless it is 0.
+  std::uint64_t drawnPrime = 0;
+
   // The digits are the leading ones of frac(2^shift * pi).
   [[nodiscard]] std::uint64_t shift() const { return 4 * (position - 1); }
   bool operator==(const SumSpec&) const = default;
@@ -52,6 +55,10 @@ bool fp64IsExact(const SumSpec& spec, Range range);
 // Throws std::invalid_argument, naming the limit, if the position or the width is out of bounds or
 // the spec asks for doubles where they are not exact.
 void checkSpec(const SumSpec& spec, Range range);
+
+// A random prime for SumSpec::drawnPrime. It lies between 3 * 2^60 and 2^62, and so above every
+// denominator of a hash.
+std::uint64_t drawPrime();
 
 // What a verifying run uses.
 Formula otherFormula(Formula formula);

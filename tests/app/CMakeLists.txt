@@ -1,7 +1,3 @@
-bbppi_add_test(formats_test
-  SOURCES verify/formats/digit_file_test.cpp verify/formats/text_kinds_test.cpp
-  LIBRARIES bbp_formats fmt::fmt)
-
 bbppi_add_device_test(selftest_test
   SOURCES selftest/checks_test.cpp
   LIBRARIES bbp_selftest bbp_test_support $<TARGET_NAME_IF_EXISTS:bbp_gemm>)

@@ -22,3 +22,7 @@ bbppi_add_test(devices_test SOURCES devices/placement_test.cpp LIBRARIES bbp_run
 bbppi_add_device_test(api_test
   SOURCES api/api_test.cpp
   LIBRARIES bbppi::bbp bbp_api bbp_test_support)
+
+bbppi_add_test(formats_test
+  SOURCES verify/formats/digit_file_test.cpp verify/formats/text_kinds_test.cpp
+  LIBRARIES bbp_formats fmt::fmt)

@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "app/verify/formats/detect.h"
 #include "bbp/util/text.h"
+#include "bbp/verify/formats/detect.h"
 
 namespace {
 

@@ -7,10 +7,10 @@
 #include <filesystem>
 #include <random>
 
-#include "app/verify/formats/detect.h"
 #include "app/verify/report.h"
 #include "bbp/cpu/cpu_backend.h"
 #include "bbp/run/run.h"
+#include "bbp/verify/formats/detect.h"
 #include "tests/bbp/reference.h"
 #include "tests/support/scratch_folder.h"
 

@@ -1,0 +1,19 @@
+// y-cruncher's compressed digit files: a header of text, and then 16 hex digits to a word.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "bbp/verify/formats/expected_digits.h"
+#include "bbp/verify/formats/text_input.h"
+
+namespace bbp::formats {
+
+bool isYcd(std::string_view head);
+
+// These read only the headers and the last digits, and give no passages. A set may begin with any
+// block, but one that is missing after that, short or unfinished is refused.
+ParsedFile readYcdFile(Source source);
+ParsedFile readYcdFolder(const std::string& path);
+
+}  // namespace bbp::formats
