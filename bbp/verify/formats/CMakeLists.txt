@@ -6,6 +6,7 @@ add_library(bbp_formats STATIC
   digit_sequence.cpp
   hex_text.cpp
   json_result.cpp
+  other_reading.cpp
   table.cpp
   table_cells.cpp
   table_layout.cpp

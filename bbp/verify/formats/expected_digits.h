@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "bbp/decimal/digits.h"
 #include "bbp/series/sum_spec.h"
 
 namespace bbp::formats {
@@ -17,6 +18,7 @@ struct ExpectedDigits {
   std::string digits;          // upper case, 1 to kMaxCount
   std::string origin;          // for messages, like "line 7"; empty if it is the only passage
   std::optional<Formula> formula = {};  // that computed it, if it is a result of bbppi
+  std::uint64_t roundedTo = 1;          // more than 1 if a spreadsheet may have rounded `position`
 
   bool operator==(const ExpectedDigits&) const = default;
 };
@@ -28,6 +30,14 @@ struct StatedHash {
   std::string origin;  // like "line 96"
 
   bool operator==(const StatedHash&) const = default;
+};
+
+// What a validation file says of the computation's files of digits.
+struct StatedDigits {
+  std::optional<std::uint64_t> hexCount = {};
+  std::optional<std::uint64_t> decimalCount = {};
+  std::vector<ExpectedDigits> decimalPassages = {};  // at decimal positions
+  std::optional<StatedHash> decimalHash = {};        // floor(pi * 10^digits) mod (2^61 - 1)
 };
 
 enum class Kind : std::uint8_t { kValidationFile, kDigitLines, kDigitFile, kResult, kTable, kYcd };
@@ -42,6 +52,15 @@ struct ParsedFile {
   std::vector<std::string> warnings = {};
   std::optional<StatedHash> hash = {};           // only a validation file may have one
   std::shared_ptr<DigitSequence> sequence = {};  // of kDigitFile and kYcd; it keeps the file open
+  std::vector<StatedHash> hashes = {};           // every hash of hex digits that the file states
+  StatedDigits stated = {};                      // of a validation file, or its last lines
+
+  // In place of `sequence` and `passages`, if the digits are decimal. They start at position 1.
+  std::shared_ptr<const decimal::Digits> decimal = {};
+  bool goesOn = false;  // the file has decimal digits past ReadOptions::upTo, which were not read
+
+  // Of a file of digits with other text around them, like "lines 5 to 204". Otherwise empty.
+  std::string lines = {};
 };
 
 }  // namespace bbp::formats

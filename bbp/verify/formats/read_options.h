@@ -8,6 +8,8 @@
 #include <stop_token>
 #include <vector>
 
+#include "bbp/arith/mersenne.h"
+
 namespace bbp::formats {
 
 // Which cells of a row hold a position and its digits. They count from 0.
@@ -32,6 +34,11 @@ struct ReadOptions {
   std::optional<std::uint64_t> from = {};  // the position of digits that state none
   // For a pipe, or large text with white space: only a full read tells their length.
   ReadControl control = {};
+  std::uint64_t modulus = kHashModulus;    // of DigitSequence::hash(); odd, and below 2^62
+  std::optional<std::uint64_t> upTo = {};  // decimal digits past it are not read
+  // Throws if so many decimal digits cannot be checked. It is asked before they take up memory: as
+  // soon as a file's size or header tells their number, and again while they are read.
+  std::function<void(std::uint64_t count)> requireRoom = {};
 };
 
 }  // namespace bbp::formats
