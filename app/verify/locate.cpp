@@ -35,8 +35,8 @@ std::uint64_t Locator::claimedHash(std::uint64_t last) const {
 void Locator::tryTheEnds(const Computed* start, const Computed& end) {
   const std::uint64_t position = end.request.position;
   const auto last = sequence_->digitsAt(position, location_.high + 1 - position);
-  if (last &&
-      formats::extendHash(end.hashUpTo(position - 1), *last) == claimedHash(location_.high)) {
+  if (last && formats::extendHash(end.hashUpTo(position - 1), *last, kHashModulus) ==
+                  claimedHash(location_.high)) {
     compareWith(end);
   } else if (start != nullptr) {
     compareWith(*start);

@@ -47,7 +47,7 @@ std::string Computed::digitsAt(std::uint64_t position, std::size_t count) const 
 
 std::uint64_t Computed::hashUpTo(std::uint64_t last) const {
   return formats::extendHash(result.hash.value(),
-                             digitsAt(request.position, last + 1 - request.position));
+                             digitsAt(request.position, last + 1 - request.position), kHashModulus);
 }
 
 Computed Runner::compute(const Request& request) {

@@ -27,7 +27,7 @@ void checkSequence(bbp::formats::DigitSequence& sequence) {
   require(digits.ends_with(sequence.lastDigits(bbp::kMaxCount).digits));
   const std::size_t half = digits.size() / 2;
   require(sequence.hash(span.first + half, span.last) ==
-          bbp::formats::extendHash(0, digits.substr(half)));
+          bbp::formats::extendHash(0, digits.substr(half), sequence.modulus()));
 }
 
 void check(const std::string& path, const bbp::formats::ReadOptions& options) {

@@ -151,12 +151,12 @@ ParsedFile readPath(const std::string& path, const ReadOptions& options) {
   };
   if (std::error_code ignored; path != "-" && std::filesystem::is_directory(path, ignored)) {
     refuseLayoutOptions();
-    return readYcdFolder(path);
+    return readYcdFolder(path, options);
   }
   Source source(path);
   if (isYcd(source.piece())) {
     refuseLayoutOptions();
-    return readYcdFile(std::move(source));
+    return readYcdFile(std::move(source), options);
   }
   const std::string head = withPlainSpaces(source.piece());
   if (options.columns.empty() && isStreamOfDigits(head)) {

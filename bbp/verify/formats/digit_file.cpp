@@ -260,7 +260,7 @@ ParsedFile readDigitFile(Source source, const ReadOptions& options) {
   parsed.sequence = std::make_shared<DigitSequence>(
       name, std::make_unique<TextStream>(std::move(source), start),
       Span{first, first - 1 + (inferred ? inferred->count : 0), false},
-      inferred ? inferred->tail : "");
+      inferred ? inferred->tail : "", options.modulus);
   if (!inferred && !parsed.sequence->readAll(options.control)) refuse("reading was stopped");
 
   const std::uint64_t count = parsed.sequence->span().count();

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 #include <limits>
 #include <stdexcept>
 #include <utility>
 
-#include "bbp/arith/mersenne.h"
+#include "bbp/arith/portable.h"
 #include "bbp/verify/formats/hex_text.h"
 #include "bbp/verify/formats/refusal.h"
 
@@ -15,10 +17,13 @@ namespace {
 
 constexpr std::size_t kTailDigits = kMaxCount;
 
-// x * 16^digits. As 2^61 is 1, that is a rotation of 61 bits. Needs x < 2^61.
-std::uint64_t shifted(std::uint64_t x, std::uint64_t digits) {
-  const std::uint64_t bits = 4 * (digits % kHashBits) % kHashBits;
-  return ((x << bits) & kHashModulus) | (x >> (kHashBits - bits));
+// x * 16^digits
+u64 shifted(u64 x, u64 digits, u64 modulus) {
+  u128 result = x;
+  for (u128 power = 16; digits > 0; digits /= 2, power = power * power % modulus) {
+    if (digits % 2 == 1) result = result * power % modulus;
+  }
+  return static_cast<u64>(result);
 }
 
 // Of a hex character. Only letters have bit 6, and their low bits are 1 to 6.
@@ -26,8 +31,12 @@ std::uint8_t valueOf(char digit) {
   return static_cast<std::uint8_t>((digit & 0x0F) + ((digit & 0x40) != 0 ? 9 : 0));
 }
 
-std::uint64_t withDigit(std::uint64_t hash, std::uint64_t value) {
-  return hashResidue(shifted(hash, 1) + value);
+// The first byte is the most significant.
+u64 wordAt(const std::uint8_t* bytes) {
+  static_assert(std::endian::native == std::endian::little);
+  u64 word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return __builtin_bswap64(word);
 }
 
 void keepTail(std::string& tail, std::string_view piece) {
@@ -37,30 +46,41 @@ void keepTail(std::string& tail, std::string_view piece) {
 
 }  // namespace
 
-// As 16^61 is 1, digits that are a multiple of 61 apart have the same weight. So they are laid out
-// in rows and added up by column, which becomes vector code.
-std::uint64_t extendHash(std::uint64_t hash, std::string_view digits) {
-  constexpr std::size_t kRow = std::size_t{8} * kHashBits;
-  constexpr std::size_t kMostRows = std::numeric_limits<std::uint16_t>::max() / 15;
-  while (digits.size() >= kRow) {
-    std::array<std::uint16_t, kRow> sums{};
-    for (std::size_t rows = std::min(kMostRows, digits.size() / kRow); rows > 0; --rows) {
-      for (std::size_t i = 0; i < kRow; ++i)
-        sums[i] = static_cast<std::uint16_t>(sums[i] + valueOf(digits[i]));
-      digits.remove_prefix(kRow);
+// Horner's rule, 32 digits a step. The sum is only partly reduced: three products of a word and a
+// residue below 2^62, and a word, fit in 128 bits. So the loop has no division.
+std::uint64_t extendHash(std::uint64_t hash, std::string_view digits, std::uint64_t modulus) {
+  constexpr std::size_t kStep = 32;
+  const u128 oneWord = shifted(1, 16, modulus);
+  const u128 twoWords = shifted(1, 32, modulus);
+  const u128 threeWords = shifted(1, 48, modulus);
+  u128 sum = hash;
+  std::array<std::uint8_t, 256> bytes{};
+  while (digits.size() >= kStep) {
+    const std::size_t count = std::min(bytes.size(), digits.size() / kStep * kStep / 2);
+    for (std::size_t i = 0; i < count; ++i) {
+      std::uint16_t pair = 0;  // two digits to a lane make the shortest vector code
+      std::memcpy(&pair, digits.data() + 2 * i, sizeof pair);
+      pair = static_cast<std::uint16_t>((pair & 0x0F0F) + 9 * ((pair >> 6) & 0x0101));
+      bytes[i] = static_cast<std::uint8_t>((pair << 4) | (pair >> 8));
     }
-    for (const std::uint16_t sum : sums) hash = withDigit(hash, sum);
+    for (std::size_t i = 0; i < count; i += kStep / 2) {
+      sum = wordAt(&bytes[i]) * oneWord + wordAt(&bytes[i + 8]) + static_cast<u64>(sum) * twoWords +
+            (sum >> 64) * threeWords;
+    }
+    digits.remove_prefix(2 * count);
   }
-  for (const char digit : digits) hash = withDigit(hash, valueOf(digit));
-  return hash;
+  sum %= modulus;
+  for (const char digit : digits) sum = (16 * sum + valueOf(digit)) % modulus;
+  return static_cast<u64>(sum);
 }
 
 DigitSequence::DigitSequence(std::string name, std::unique_ptr<DigitStream> stream, Span span,
-                             std::string tail, std::size_t mostMarks)
+                             std::string tail, std::uint64_t modulus, std::size_t mostMarks)
     : name_(std::move(name)),
       stream_(std::move(stream)),
       span_(span),
       tail_(std::move(tail)),
+      modulus_(modulus),
       mostMarks_(mostMarks),
       marks_{{span.first - 1, 0, stream_->bookmark().value()}} {}
 
@@ -84,7 +104,7 @@ bool DigitSequence::readFrom(std::uint64_t position, const ReadControl& control,
     const bool goOn = visit(at.last, at.hash, piece);
     keepTail(tail, piece);
     at.last += piece.size();
-    at.hash = extendHash(at.hash, piece);
+    at.hash = extendHash(at.hash, piece, modulus_);
     if (const auto bookmark = stream_->bookmark()) addMark({at.last, at.hash, *bookmark});
     if (control.progress) control.progress(at.last);
     if (!goOn) return true;
@@ -108,7 +128,7 @@ std::optional<std::uint64_t> DigitSequence::hash(std::uint64_t from, std::uint64
   const std::optional<std::uint64_t> before = hashUpTo(from - 1, control);
   const std::optional<std::uint64_t> all = before ? hashUpTo(to, control) : std::nullopt;
   if (!all) return std::nullopt;
-  return hashResidue(*all + kHashModulus - shifted(*before, to + 1 - from));
+  return (*all + modulus_ - shifted(*before, to + 1 - from, modulus_)) % modulus_;
 }
 
 std::optional<std::uint64_t> DigitSequence::splitPoint(std::uint64_t from, std::uint64_t to) const {
@@ -151,7 +171,8 @@ std::optional<std::uint64_t> DigitSequence::hashUpTo(std::uint64_t position,
   if (!stream_->canGoBack()) refuse("{}: a pipe cannot be read again: name a file", name_);
   std::optional<std::uint64_t> found;
   readFrom(position, control, [&](std::uint64_t last, std::uint64_t hash, std::string_view piece) {
-    if (position - last <= piece.size()) found = extendHash(hash, piece.substr(0, position - last));
+    if (position - last <= piece.size())
+      found = extendHash(hash, piece.substr(0, position - last), modulus_);
     return !found;
   });
   return found;

@@ -24,8 +24,9 @@ struct Span {
   bool operator==(const Span&) const = default;
 };
 
-// The hash of some digits, and then of `digits` after them: all as one number, modulo 2^61 - 1.
-std::uint64_t extendHash(std::uint64_t hash, std::string_view digits);
+// The hash of some digits, and then of `digits` after them: all as one number, modulo
+// `modulus`, which is below 2^62.
+std::uint64_t extendHash(std::uint64_t hash, std::string_view digits, std::uint64_t modulus);
 
 // Memory stays constant. The first read leaves an index of prefix hashes, after which any call
 // reads at most 64 KiB or a 30,000th of the file for each end of its passage.
@@ -36,7 +37,10 @@ class DigitSequence {
  public:
   // `tail` is the last kMaxCount digits, or all. Without it, readAll() must come first.
   DigitSequence(std::string name, std::unique_ptr<DigitStream> stream, Span span,
-                std::string tail = "", std::size_t mostMarks = std::size_t{1} << 16);
+                std::string tail = "", std::uint64_t modulus = kHashModulus,
+                std::size_t mostMarks = std::size_t{1} << 16);
+
+  [[nodiscard]] std::uint64_t modulus() const { return modulus_; }
 
   // These two read nothing. They change when a read to the end corrects an inexact span.
   [[nodiscard]] Span span() const { return span_; }
@@ -46,7 +50,7 @@ class DigitSequence {
   // call goes on from there.
   bool readAll(const ReadControl& control = {});
 
-  // The digits `from` to `to`, both included, as one number modulo 2^61 - 1. No leading 3 is part
+  // The digits `from` to `to`, both included, as one number modulo modulus(). No leading 3 is part
   // of it: y-cruncher's hash of n digits is 3 * 16^n + hash(1, n). It reads no further than `to`.
   // Nothing if it was stopped, or if the file ends before `to`; the span is then exact.
   // Of a pipe over 16 MiB, only the span's ends and the results of splitPoint() are known.
@@ -83,6 +87,7 @@ class DigitSequence {
   std::unique_ptr<DigitStream> stream_;
   Span span_;
   std::string tail_;
+  std::uint64_t modulus_;
   std::size_t mostMarks_;
   std::uint64_t markSpacing_ = 1;  // in digits, at least
   std::vector<Mark> marks_;        // ascending, from before the first digit

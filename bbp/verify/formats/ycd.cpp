@@ -170,7 +170,8 @@ std::string missing(std::uint64_t first, std::uint64_t last) {
   return fmt::format("{} {} missing", blocksInWords(first, last), first == last ? "is" : "are");
 }
 
-ParsedFile parsedSet(const std::string& name, std::vector<Block> blocks, Source last) {
+ParsedFile parsedSet(const std::string& name, std::vector<Block> blocks, Source last,
+                     const ReadOptions& options) {
   const Span span{blocks.front().first(), blocks.back().last()};
   ParsedFile parsed{Kind::kYcd,
                     fmt::format("{} of a .ycd set, with {} of pi",
@@ -179,7 +180,8 @@ ParsedFile parsedSet(const std::string& name, std::vector<Block> blocks, Source 
                     {}};
   auto stream = std::make_unique<YcdStream>(std::move(blocks), std::move(last));
   std::string tail = tailOf(*stream, span);
-  parsed.sequence = std::make_shared<DigitSequence>(name, std::move(stream), span, std::move(tail));
+  parsed.sequence = std::make_shared<DigitSequence>(name, std::move(stream), span, std::move(tail),
+                                                    options.modulus);
   return parsed;
 }
 
@@ -217,13 +219,13 @@ void requireNeighbours(const Block& block, const Block& next) {
 
 bool isYcd(std::string_view head) { return head.starts_with("#Compressed Digit File"); }
 
-ParsedFile readYcdFile(Source source) {
+ParsedFile readYcdFile(Source source, const ReadOptions& options) {
   std::vector<Block> blocks{blockIn(source)};
   const std::string name = source.name();
-  return parsedSet(name, std::move(blocks), std::move(source));
+  return parsedSet(name, std::move(blocks), std::move(source), options);
 }
 
-ParsedFile readYcdFolder(const std::string& path) {
+ParsedFile readYcdFolder(const std::string& path, const ReadOptions& options) {
   const std::vector<Block> blocks = blocksInFolder(path);
   if (blocks.empty()) refuse("it is a folder with no .ycd files: name a file in it");
   for (std::size_t i = 1; i < blocks.size(); ++i) requireNeighbours(blocks[i - 1], blocks[i]);
@@ -232,7 +234,7 @@ ParsedFile readYcdFolder(const std::string& path) {
     refuse("{}: the others can be checked by naming their files",
            missing(last.id + 1, (last.total - 1) / last.fullSize));
   }
-  ParsedFile parsed = parsedSet(nameOfInput(path), blocks, Source(last.path));
+  ParsedFile parsed = parsedSet(nameOfInput(path), blocks, Source(last.path), options);
   if (blocks.front().id > 0) {
     parsed.warnings.push_back(fmt::format("{}: the digits before position {} are not checked",
                                           missing(0, blocks.front().id - 1),

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "bbp/verify/formats/expected_digits.h"
+#include "bbp/verify/formats/read_options.h"
 #include "bbp/verify/formats/text_input.h"
 
 namespace bbp::formats {
@@ -13,7 +14,7 @@ bool isYcd(std::string_view head);
 
 // These read only the headers and the last digits, and give no passages. A set may begin with any
 // block, but one that is missing after that, short or unfinished is refused.
-ParsedFile readYcdFile(Source source);
-ParsedFile readYcdFolder(const std::string& path);
+ParsedFile readYcdFile(Source source, const ReadOptions& options);
+ParsedFile readYcdFolder(const std::string& path, const ReadOptions& options);
 
 }  // namespace bbp::formats

@@ -55,7 +55,8 @@ std::string validationFileOf(const std::string& digits) {
       "Benchmark Validation File\nConstant: Pi\nHexadecimal Digits: {0}\n"
       "Last Hexadecimal Digits:\n{1}  :  {0}\n\n"
       "Hex Hash: Floor(|x| * 16^hex) mod (2^61 - 1) = {2}\n",
-      digits.size(), digits.substr(digits.size() - 50), formats::extendHash(3, digits));
+      digits.size(), digits.substr(digits.size() - 50),
+      formats::extendHash(3, digits, kHashModulus));
 }
 
 // Gives all its digits in one piece.

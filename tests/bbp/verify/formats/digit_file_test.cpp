@@ -153,7 +153,7 @@ TEST(DigitSequence, NarrowsDownAWrongDigitWithASmallIndex) {
     std::string changed = digits;
     changed[wrong - 1] = changed[wrong - 1] == '0' ? '1' : '0';
     DigitSequence sequence("pieces", std::make_unique<SmallPieces>(changed, isPipe), {1, 0, false},
-                           "", kMarks);
+                           "", kHashModulus, kMarks);
     ASSERT_TRUE(sequence.readAll());
     std::uint64_t from = 1, to = digits.size();
     while (const std::optional<std::uint64_t> split = sequence.splitPoint(from, to)) {
