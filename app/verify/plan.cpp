@@ -143,6 +143,7 @@ std::string VerifyPlan::inWords() const {
 
 VerifyPlan planChecks(const std::string& file, const formats::ParsedFile& parsed,
                       const PlanOptions& options) {
+  if (parsed.passages.empty()) throw std::runtime_error(printable(file) + ": it has no hex digits");
   VerifyPlan plan{file, parsed.kind, parsed.description, rowsOf(parsed, options.quickLook)};
   plan.quickLook = options.quickLook;
   plan.warnings = parsed.warnings;

@@ -41,7 +41,7 @@ void check(const std::string& path, const bbp::formats::ReadOptions& options) {
   }
   requirePrintable(parsed.description);
   for (const std::string& warning : parsed.warnings) requirePrintable(warning);
-  require(!parsed.passages.empty());
+  require(!parsed.passages.empty() || !parsed.stated.decimalPassages.empty());
   for (const bbp::formats::ExpectedDigits& expected : parsed.passages) {
     require(expected.position >= 1 &&
             expected.position + expected.digits.size() > expected.position);

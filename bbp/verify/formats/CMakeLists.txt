@@ -4,11 +4,13 @@ add_library(bbp_formats STATIC
   digit_file.cpp
   digit_lists.cpp
   digit_sequence.cpp
+  hash_line.cpp
   hex_text.cpp
   json_result.cpp
   other_reading.cpp
   table.cpp
   table_cells.cpp
+  table_headings.cpp
   table_layout.cpp
   text_input.cpp
   ycd.cpp

@@ -174,7 +174,8 @@ std::vector<ExpectedDigits> cutToSize(const std::vector<ExpectedDigits>& passage
   for (const ExpectedDigits& expected : passages) {
     for (std::size_t at = 0; at < (count ? 1 : expected.digits.size()); at += most) {
       pieces.push_back({expected.position + at, expected.digits.substr(at, most), expected.origin,
-                        expected.formula});
+                        expected.formula, expected.roundedTo, expected.countFigures,
+                        expected.doubt});
     }
   }
   if (pieces.size() == 1) pieces.front().origin.clear();

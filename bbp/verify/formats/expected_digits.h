@@ -19,6 +19,9 @@ struct ExpectedDigits {
   std::string origin;          // for messages, like "line 7"; empty if it is the only passage
   std::optional<Formula> formula = {};  // that computed it, if it is a result of bbppi
   std::uint64_t roundedTo = 1;          // more than 1 if a spreadsheet may have rounded `position`
+  std::size_t countFigures = 0;  // so many last digits stand apart, and may be the others' count
+  // Why the row may mean something else, and the remedy. It matters only if pi has other digits.
+  std::string doubt = {};
 
   bool operator==(const ExpectedDigits&) const = default;
 };
@@ -27,7 +30,8 @@ struct ExpectedDigits {
 struct StatedHash {
   std::uint64_t digits = 1;  // at least 1; it may lie past kMaxPosition
   std::uint64_t value = 0;
-  std::string origin;  // like "line 96"
+  std::string origin;        // like "line 96"
+  bool mayBeCutOff = false;  // it ends the text, so more figures of `value` may have followed
 
   bool operator==(const StatedHash&) const = default;
 };
@@ -38,6 +42,7 @@ struct StatedDigits {
   std::optional<std::uint64_t> decimalCount = {};
   std::vector<ExpectedDigits> decimalPassages = {};  // at decimal positions
   std::optional<StatedHash> decimalHash = {};        // floor(pi * 10^digits) mod (2^61 - 1)
+  std::string unreadHash = {};  // why a Dec Hash cannot be checked: a refusal beside decimal digits
 };
 
 enum class Kind : std::uint8_t { kValidationFile, kDigitLines, kDigitFile, kResult, kTable, kYcd };
@@ -47,7 +52,8 @@ class DigitSequence;
 struct ParsedFile {
   Kind kind = Kind::kTable;
   std::string description;  // a noun phrase, like "a y-cruncher validation file of Pi"
-  // At least one, in the file's order. With a sequence: just its last digits, for a quick look.
+  // In the file's order. A validation file may have none. With a sequence: just its last digits,
+  // for a quick look.
   std::vector<ExpectedDigits> passages;
   std::vector<std::string> warnings = {};
   std::optional<StatedHash> hash = {};           // only a validation file may have one

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <sstream>
 
+#include "bbp/arith/mersenne.h"
+#include "bbp/util/number.h"
 #include "bbp/verify/formats/hex_text.h"
 #include "bbp/verify/formats/refusal.h"
 #include "bbp/verify/formats/table_cells.h"
@@ -72,13 +75,28 @@ const char* whyNoDigits(const Json& result) {
   return "the run did not certify any";
 }
 
-std::uint64_t positionOf(const Json& result) {
-  const Json& position = member(result, "position");
-  if (position.is_string()) return positionIn(position.get<std::string>());
-  if (position.is_number_unsigned()) {
-    return positionIn(std::to_string(position.get<std::uint64_t>()));
+std::string wholeNumberAt(const Json& result, const char* key) {
+  const Json& number = member(result, key);
+  if (number.is_string()) return number.get<std::string>();
+  if (number.is_number_unsigned()) return std::to_string(number.get<std::uint64_t>());
+  refuse("'{}' is not an exact whole number: write it as a string, like \"1000000\"", key);
+}
+
+std::uint64_t numberAt(const Json& result, const char* key, Bounds bounds = {}) {
+  const std::string number = wholeNumberAt(result, key);
+  return within(quote(key), [&] { return parseNumber(number, bounds); });
+}
+
+std::optional<StatedHash> hashOfResult(const Json& result, const std::string& origin) {
+  if (member(result, "hash").is_null()) return std::nullopt;
+  if (member(result, "up_to").is_null()) {
+    refuse("'hash' cannot be checked without its length: add 'up_to', or remove it");
   }
-  refuse("'position' is not an exact whole number: write it as a string, like \"1000000\"");
+  if (!member(result, "modulus").is_null() && numberAt(result, "modulus") != kHashModulus) {
+    refuse("'hash' cannot be checked, since its 'modulus' is not 2^61 - 1: remove it");
+  }
+  return StatedHash{numberAt(result, "up_to", {1, kPositionBounds.most}), numberAt(result, "hash"),
+                    origin};
 }
 
 ExpectedDigits expectedDigitsOf(const Json& result) {
@@ -86,7 +104,8 @@ ExpectedDigits expectedDigitsOf(const Json& result) {
   const Json& digits = member(result, "digits");
   if (digits.is_null()) refuse("this result has no digits: {}", whyNoDigits(result));
   if (!digits.is_string()) refuse("'digits' is not a string: write them in quotes");
-  ExpectedDigits expected{positionOf(result), hexDigitsIn(digits.get<std::string>()), ""};
+  ExpectedDigits expected{positionIn(wholeNumberAt(result, "position")),
+                          hexDigitsIn(digits.get<std::string>()), ""};
   if (const Json& formula = member(result, "formula"); formula.is_string()) {
     expected.formula = formulaNamed(formula.get<std::string>());
   }
@@ -106,13 +125,21 @@ bool isJson(const Lines& lines) {
 ParsedFile readResults(const std::string& content) {
   const std::vector<Json> results = valuesIn(content);
   if (results.empty()) refuse("this JSON holds no result");
-  if (results.size() == 1)
-    return {Kind::kResult, "a JSON result of bbppi", {expectedDigitsOf(results[0])}};
-  ParsedFile parsed{Kind::kResult, fmt::format("{} JSON results of bbppi", results.size()), {}};
+  ParsedFile parsed{Kind::kResult, "a JSON result of bbppi", {}};
+  const auto read = [&](const Json& result, const std::string& origin) {
+    parsed.passages.push_back(expectedDigitsOf(result));
+    parsed.passages.back().origin = origin;
+    if (auto hash = hashOfResult(result, origin)) parsed.hashes.push_back(*std::move(hash));
+    if (!parsed.hashes.empty()) parsed.hash = parsed.hashes.front();
+  };
+  if (results.size() == 1) {
+    read(results.front(), "");
+    return parsed;
+  }
+  parsed.description = fmt::format("{} JSON results of bbppi", results.size());
   for (const Json& result : results) {
     const std::string origin = fmt::format("result {}", parsed.passages.size() + 1);
-    parsed.passages.push_back(within(origin, [&] { return expectedDigitsOf(result); }));
-    parsed.passages.back().origin = origin;
+    within(origin, [&] { read(result, origin); });
   }
   return parsed;
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "bbp/util/text.h"
+#include "bbp/verify/formats/hash_line.h"
 #include "bbp/verify/formats/hex_text.h"
 #include "bbp/verify/formats/refusal.h"
 #include "bbp/verify/formats/remark.h"
@@ -29,6 +30,9 @@ class TableReader {
   }
 
   void read(const Line& line) {
+    if (radixOfHashIn(line)) {
+      refuse("a hash is checked only with y-cruncher's last hex digits: add those, or remove it");
+    }
     Cells cells = cellsOf(line.text, separator_);
     std::optional<Header> header = headerIn(cells);
     if (header && (!isComment(line) || parsed_.passages.empty())) {
@@ -38,6 +42,9 @@ class TableReader {
     } else if (holdsHexRun(line.text) || (!isComment(line) && hasWords(line.text) &&
                                           (header_ || !parsed_.passages.empty()))) {
       skipped_.add(line, line.text);
+    } else if (parsed_.passages.empty() && hasWords(line.text) && cells.size() > 1) {
+      above_ = std::move(cells);
+      aboveMayBeText_ = isComment(line) || separator_ == " ";
     }
   }
 
@@ -47,6 +54,7 @@ class TableReader {
     if (rows == 0) return std::nullopt;
     requireHex();
     if (!header_ && given_.empty()) refuseRowNumbers();
+    if (header_ && given_.empty()) doubtDecimalRows(*header_);
     parsed_.description =
         fmt::format("a table of positions and digits, with {}", counted(rows, "row"));
     skipped_.warn(parsed_, "was skipped, as a note or a comment");
@@ -97,8 +105,14 @@ class TableReader {
       // Tables side by side need not be of one length.
       const bool isBlank = position.empty() && cellAt(cells, columns.digits).empty();
       if (isBlank && pairs.size() > 1) continue;
-      parsed_.passages.push_back({positionIn(position), digitsOf(cells, columns), line.name()});
-      if (mayBeRounded(position)) rounded_.add(line, position);
+      std::string doubt = doubtOfHeadings(headingsOf(cells), columns, !given_.empty());
+      parsed_.passages.push_back({.position = positionIn(position),
+                                  .digits = digitsOf(cells, columns),
+                                  .origin = line.name(),
+                                  .roundedTo = roundingOf(position),
+                                  .countFigures = countFiguresIn(textOf(cells, columns)),
+                                  .doubt = std::move(doubt)});
+      if (roundingOf(position) > 1) rounded_.add(line, position);
     }
     if (parsed_.passages.size() == before) refuse("it has nothing where --columns says");
     if (const auto cell = leftOutDigits(cells, pairs, header_)) {
@@ -106,6 +120,20 @@ class TableReader {
     } else if (const std::string_view comment = commentOf(line.text); holdsHexRun(comment)) {
       leftOut_.add(line, comment);
     }
+  }
+
+  // Without a header, the words above the rows may be headings that name nothing known.
+  [[nodiscard]] Cells headingsOf(const Cells& row) const {
+    if (header_) return header_->names;
+    return aboveMayBeText_ && above_.size() != row.size() ? Cells() : above_;
+  }
+
+  static std::string textOf(const Cells& cells, const Columns& columns) {
+    std::string text;
+    for (std::size_t i = columns.digits; i < cells.size() && i < columns.digits + columns.groups;
+         ++i)
+      text.append(i == columns.digits ? "" : " ").append(cells[i]);
+    return text;
   }
 
   static std::string digitsOf(const Cells& cells, const Columns& columns) {
@@ -116,10 +144,31 @@ class TableReader {
     return digits;
   }
 
-  // Two columns of plain numbers could be anything.
-  void requireHex() const {
+  [[nodiscard]] std::string allDigits() const {
     std::string all;
     for (const ExpectedDigits& expected : parsed_.passages) all += expected.digits;
+    return all;
+  }
+
+  // A heading like "digits" names no base, and ten hex digits lack a letter once in 110 times.
+  void doubtDecimalRows(const Header& header) {
+    constexpr std::size_t kLikelyDecimal = 10;
+    const std::string all = allDigits();
+    const bool isLikely = all.size() >= kLikelyDecimal || all.find("1415") <= 1;
+    const bool isZero = all.find_first_not_of('0') == std::string::npos;
+    const bool saysHex = lowered(header.names[header.columns.digits]).find("hex") != all.npos;
+    if (!isAllDecimal(all) || !isLikely || isZero || saysHex) return;
+    for (ExpectedDigits& row : parsed_.passages) {
+      if (!row.doubt.empty()) continue;
+      row.doubt =
+          "no row has a letter from A to F, so the digits may be decimal: if they are hex, head "
+          "their column 'hex digits'";
+    }
+  }
+
+  // Two columns of plain numbers could be anything.
+  void requireHex() const {
+    const std::string all = allDigits();
     if (looksDecimal(all)) {
       refuse("the digits in this table look decimal, and only hex digits can be checked");
     }
@@ -152,6 +201,8 @@ class TableReader {
   std::vector<Columns> given_;
   bool headerIsAhead_ = false;
   std::optional<Header> header_;  // the latest, since a title may look like one
+  Cells above_;                   // the last words above the first row
+  bool aboveMayBeText_ = false;
   ParsedFile parsed_;
   Remark skipped_;
   Remark leftOut_;

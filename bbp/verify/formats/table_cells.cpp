@@ -150,15 +150,29 @@ bool holdsHexRun(std::string_view cell) {
   return false;
 }
 
-bool mayBeRounded(std::string_view cell) {
+std::uint64_t roundingOf(std::string_view cell) {
+  constexpr std::size_t kMostPlaces = 19;
   const std::optional<Scientific> number = scientificIn(cell);
-  return number && number->omitsFigures();
+  if (!number || !number->omitsFigures()) return 1;
+  const std::size_t places = std::min(number->exponent + 1 - number->figures.size(), kMostPlaces);
+  std::uint64_t unit = 1;
+  for (std::size_t i = 0; i < places; ++i) unit *= 10;
+  return unit;
+}
+
+std::size_t countFiguresIn(std::string_view cell) {
+  const std::string_view digits = trimmed(withoutPrefix(withoutEnding(cell)));
+  const std::size_t space = digits.find_last_of(kSpaces);
+  if (space == kNowhere) return 0;
+  const std::string count = std::to_string(squeezed(digits.substr(0, space)).size());
+  return digits.substr(space + 1) == count ? count.size() : 0;
 }
 
 std::uint64_t positionIn(std::string_view cell) {
   if (cell.empty()) refuse("the position is missing: add it, or remove the entry");
   if (isDate(cell)) refuse("{} is a date, not a position", quote(cell));
-  if (mayBeRounded(cell) && trimmed(scientificIn(cell)->figures, "0").size() > kMostChosenFigures) {
+  if (roundingOf(cell) > 1 &&
+      trimmed(scientificIn(cell)->figures, "0").size() > kMostChosenFigures) {
     refuse(
         "position {} looks rounded by a spreadsheet: write it in full, in a column formatted "
         "as text",

@@ -32,8 +32,12 @@ bool readsAsDigits(std::string_view cell);
 // Whether it has eight hex digits in a row that mix letters and numerals, unlike a word or number.
 bool holdsHexRun(std::string_view cell);
 
-// Like 1E+12, which is also how a spreadsheet shows 1000000000001.
-bool mayBeRounded(std::string_view cell);
+// The place value of the last figure of a position like 1.23E+06, which is also how a spreadsheet
+// shows 1234567. For any other it is 1.
+std::uint64_t roundingOf(std::string_view cell);
+
+// The length of the last word of a cell of digits, if that may be the count of the others, or 0.
+std::size_t countFiguresIn(std::string_view cell);
 
 // These refuse an ambiguous cell.
 std::uint64_t positionIn(std::string_view cell);

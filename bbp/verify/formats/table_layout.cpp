@@ -2,47 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <initializer_list>
 #include <string>
 
 #include "bbp/util/text.h"
 #include "bbp/verify/formats/hex_text.h"
 #include "bbp/verify/formats/refusal.h"
+#include "bbp/verify/formats/table_headings.h"
 
 namespace bbp::formats {
 namespace {
-
-using Words = std::initializer_list<std::string_view>;
-
-bool isOneOf(std::string_view name, Words words) {
-  return std::ranges::find(words, name) != words.end();
-}
-
-bool mentions(std::string_view name, Words words) {
-  return std::ranges::any_of(words, [&](auto word) { return name.find(word) != name.npos; });
-}
-
-// Like "position of the last digit" or "bit offset".
-bool namesOtherPosition(std::string_view name) {
-  return mentions(name, {"end", "last", "bit", "byte", "binary", "decimal place"});
-}
-
-// How well a heading in lower case names the column. 0 is not at all.
-int fitAsPosition(std::string_view name) {
-  if (isOneOf(name, {"position", "pos"})) return 4;
-  if (mentions(name, {"position"})) return namesOtherPosition(name) ? 1 : 3;
-  if (mentions(name, {"offset"})) return namesOtherPosition(name) ? 1 : 2;
-  return isOneOf(name, {"start", "place", "digit"}) ? 2 : 0;
-}
-
-int fitAsDigits(std::string_view name) {
-  if (fitAsPosition(name) > 0 && !mentions(name, {"digits"})) return 0;
-  if (mentions(name, {"count", "number", "length"})) return 0;
-  if (mentions(name, {"hex"})) return 4;
-  if (name == "digits") return 3;
-  if (mentions(name, {"digits"})) return 2;
-  return isOneOf(name, {"value", "expected", "result"}) ? 1 : 0;
-}
 
 // The first cell with the highest score, other than `taken`.
 std::optional<std::size_t> bestFit(const Cells& cells, int (*fit)(std::string_view),
@@ -168,15 +136,17 @@ void refuseOtherPositions(const Cells& cells, const Columns& chosen) {
   }
 }
 
-Columns columnsOfHeader(const std::optional<Header>& header) {
-  const std::size_t position = header.value().columns.position;
-  if (namesOtherPosition(nameAt(header, position))) {
+// Unlike the hash of a commit, y-cruncher's is a long decimal number.
+void refuseHashes(const Cells& cells, const Header& header) {
+  constexpr std::size_t kFewestFigures = 12;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    if (!nameAt(header, i).ends_with("hash") || cells[i].size() < kFewestFigures ||
+        !isAllDecimal(cells[i]))
+      continue;
     refuse(
-        "the column {} will not do: give the position of each row's first digit, counted in hex "
-        "digits",
-        quote(header->names[position]));
+        "the column {} cannot be checked in a table: give --columns {} to check the digits alone",
+        quote(header.names[i]), spelled(header.columns));
   }
-  return header->columns;
 }
 
 // Of two columns that are named alike, like "old position" and "new position", neither is chosen.
@@ -275,7 +245,7 @@ void joinThousands(Cells& cells, const std::optional<Header>& header,
 
 Columns evidentColumns(const Cells& cells, const std::optional<Header>& header,
                        std::string_view separator) {
-  const Columns chosen = header ? columnsOfHeader(header) : columnsWithoutHeader(cells, separator);
+  const Columns chosen = header ? header->columns : columnsWithoutHeader(cells, separator);
   if (!looksLikePosition(cellAt(cells, chosen.position)) && !header) return chosen;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     if (i == chosen.position || i == chosen.digits) continue;
@@ -286,10 +256,37 @@ Columns evidentColumns(const Cells& cells, const std::optional<Header>& header,
   }
   if (header) {
     refuseEqualNames(cells, *header);
+    refuseHashes(cells, *header);
   } else {
     refuseOtherPositions(cells, chosen);
   }
   return chosen;
+}
+
+std::string doubtOfHeadings(const Cells& headings, const Columns& columns, bool areGiven) {
+  const std::string_view position = cellAt(headings, columns.position);
+  const std::string_view digits = cellAt(headings, columns.digits);
+  const Meaning ofPosition = meaningAsPosition(lowered(trimmed(position, "#/ ")));
+  const Meaning ofDigits = meaningAsDigits(lowered(digits));
+  std::string objection;
+  if (ofPosition == Meaning::kOther) {
+    objection = fmt::format(
+        "the column {} will not do: give the position of each row's first digit, counted in hex "
+        "digits from 1",
+        quote(position));
+  }
+  if (ofDigits == Meaning::kOther) {
+    objection = fmt::format("the column {} will not do: only hex digits can be checked in a table",
+                            quote(digits));
+  }
+  if (areGiven) return objection;
+  if (!objection.empty()) refuse("{}", objection);
+  const bool doubtsPosition = ofPosition == Meaning::kUnknown && !position.empty();
+  if (!doubtsPosition && (ofDigits == Meaning::kUsual || digits.empty())) return "";
+  return fmt::format(
+      "the heading {} is not a known name: if the rows hold hex digits and the position of the "
+      "first, counted from 1, give --columns {}",
+      quote(doubtsPosition ? position : digits), spelled(columns));
 }
 
 std::optional<std::string_view> leftOutDigits(const Cells& cells, const std::vector<Columns>& used,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -32,6 +33,10 @@ void joinThousands(Cells& cells, const std::optional<Header>& header,
 // could as well be the position, or surely holds digits.
 Columns evidentColumns(const Cells& cells, const std::optional<Header>& header,
                        std::string_view separator);
+
+// Refuses `headings` that say that the columns hold something else, unless the user has given the
+// columns. Returns ExpectedDigits::doubt, which is empty under known names.
+std::string doubtOfHeadings(const Cells& headings, const Columns& columns, bool areGiven);
 
 // A cell outside `used` that may hold digits.
 std::optional<std::string_view> leftOutDigits(const Cells& cells, const std::vector<Columns>& used,

@@ -1,9 +1,11 @@
 #include "bbp/verify/formats/ycruncher.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "bbp/util/text.h"
+#include "bbp/verify/formats/hash_line.h"
 #include "bbp/verify/formats/hex_text.h"
 #include "bbp/verify/formats/refusal.h"
 #include "bbp/verify/formats/remark.h"
@@ -22,11 +24,14 @@ enum class Base : std::uint8_t { kUnstated, kDecimal, kHex };
 struct Heading {
   Base base;
   std::string_view constant;  // or empty
+  bool saysLast = true;
 };
 
 struct Passage {
   ExpectedDigits expected;
   Base base = Base::kUnstated;
+  bool endsTheDigits = false;  // its heading says so, or its last line is short
+  std::size_t line = 0;
 
   [[nodiscard]] std::uint64_t end() const { return expected.position + expected.digits.size(); }
 
@@ -41,8 +46,8 @@ std::optional<Heading> headingIn(const Line& line) {
   if (const auto name = line.valueOf("last decimal digits")) return Heading{Base::kDecimal, *name};
   if (const auto name = line.valueOf("last digits")) return Heading{Base::kUnstated, *name};
   // In version 0.8. With a value, these are counts.
-  if (line.valueOf("hexadecimal digits") == "") return Heading{Base::kHex, ""};
-  if (line.valueOf("decimal digits") == "") return Heading{Base::kDecimal, ""};
+  if (line.valueOf("hexadecimal digits") == "") return Heading{Base::kHex, "", false};
+  if (line.valueOf("decimal digits") == "") return Heading{Base::kDecimal, "", false};
   return std::nullopt;
 }
 
@@ -99,18 +104,20 @@ bool mayBePositionAndDigits(const Line& line) {
 
 class PassageReader {
  public:
-  // `total` is the position of the last hex digit, if the file states it.
-  explicit PassageReader(std::optional<std::uint64_t> total) : total_(total) {}
+  explicit PassageReader(const StatedDigits& stated)
+      : total_(stated.hexCount), decimalTotal_(stated.decimalCount) {}
 
   void read(const Line& line) {
     const std::size_t above = std::exchange(digitsAbove_, 0);
     const std::string_view digits = digitsOf(line);
     const bool hasColon = line.text.find(':') != std::string_view::npos;
     const bool expectsDigits = above > 0 || heading_ != Base::kUnstated;
+    if (radixOfHashIn(line)) return;
     if (const auto heading = headingIn(line)) {
       requirePi(heading->constant);
       heading_ = heading->base;
       isHeaded_ = true;
+      headingSaysLast_ = heading->saysLast;
     } else if (const auto constant = line.valueOf("constant")) {
       // The dump of the configuration has the same label.
       if (!constant->starts_with('{') && !constant->starts_with('"')) requirePi(*constant);
@@ -118,6 +125,7 @@ class PassageReader {
       readNumbered(line, above > 0);
     } else if (!hasColon && above > 0 && isMostlyHex(digits) && squeezed(digits).size() <= above) {
       passages_.back().expected.digits += hexDigitsIn(digits);
+      if (squeezed(digits).size() < above) passages_.back().endsTheDigits = true;
     } else if (!hasColon && hasGroup(digits) && (expectsDigits || isAllHex(digits))) {
       refuse("{} has no ': POSITION' after it: is the text cut off, or wrapped?", quote(digits));
     } else if (holdsHexRun(line.text)) {
@@ -154,9 +162,13 @@ class PassageReader {
       passages_.back().expected.digits += digits;
     } else {
       const bool belowDecimal = followsDigits && passages_.back().base == Base::kDecimal;
-      passages_.push_back({{first, digits, line.name()}, belowDecimal ? Base::kDecimal : heading_});
+      passages_.push_back({{first, digits, line.name()},
+                           belowDecimal ? Base::kDecimal : heading_,
+                           std::exchange(headingSaysLast_, false),
+                           line.number});
       heading_ = Base::kUnstated;
     }
+    if (first + digits.size() <= last) passages_.back().endsTheDigits = true;
     digitsAbove_ = digits.size();
   }
 
@@ -167,69 +179,103 @@ class PassageReader {
     if (count >= kLineDigits || last % kLineDigits != 0) return asNumbered;
     const std::uint64_t asFull = last + 1 - kLineDigits;
     const std::uint64_t next = followsDigits ? passages_.back().end() : 0;
-    if (next == asNumbered || total_ == last) return asNumbered;
+    const auto isTotal = [&](std::uint64_t end) {
+      return total_ == end || (decimalTotal_ == end && isAllDecimal(digitsOf(line)));
+    };
+    if (next == asNumbered || isTotal(last)) return asNumbered;
     const bool isPadded = line.text.find(':') > kLineDigits;
-    if (next == asFull || total_ == asFull + count - 1 || isPadded) return asFull;
+    if (next == asFull || isTotal(asFull + count - 1) || isPadded) return asFull;
     refuse(
         "this short line may start at position {}, as in y-cruncher 0.8, or at {}: add the line "
         "above it, or put its digits alone in a file and give --from POS",
         asFull, asNumbered);
   }
 
-  std::optional<std::uint64_t> total_;
+  std::optional<std::uint64_t> total_;  // the position of the last hex digit, if it is stated
+  std::optional<std::uint64_t> decimalTotal_;
   std::vector<Passage> passages_;
   Remark skipped_;
   bool isHeaded_ = false;
+  bool headingSaysLast_ = false;
   Base heading_ = Base::kUnstated;  // of the next passage
   std::size_t digitsAbove_ = 0;     // if the line above was a numbered one
 };
 
-// Its hex passages. The hashes and checksums of a validation file are not remarked on.
-ParsedFile readPassages(ParsedFile parsed, const Lines& lines, std::optional<std::uint64_t> total) {
-  PassageReader reader(total);
-  for (const Line& line : lines) within(line.name(), [&] { reader.read(line); });
-  for (const Passage& passage : reader.passages()) {
-    if (passage.isHex()) parsed.passages.push_back(passage.expected);
-  }
-  if (parsed.kind == Kind::kDigitLines) reader.skipped().warn(parsed, "was skipped, as a note");
-  return parsed;
+bool hasField(const Lines& lines, std::string_view label) {
+  return std::ranges::any_of(lines,
+                             [&](const Line& line) { return line.valueOf(label).has_value(); });
 }
 
-std::optional<std::string_view> fieldValue(const Lines& lines, std::string_view label) {
+// The first count of digits in `lines`. In its place may stand a word like "Disabled".
+std::optional<std::uint64_t> statedCount(std::span<const Line> lines, Base base) {
   for (const Line& line : lines) {
-    if (const auto value = line.valueOf(label)) return value;
+    const auto value = line.valueOf(base == Base::kHex ? "hexadecimal digits" : "decimal digits");
+    try {
+      if (value) return parseNumber(*value, {1, kPositionBounds.most});
+    } catch (const UsageError&) {
+      continue;
+    }
   }
   return std::nullopt;
 }
 
-// Nothing if it is absent, or a word like "Disabled".
-std::optional<std::uint64_t> statedTotal(const Lines& lines) {
-  try {
-    return parseNumber(fieldValue(lines, "hexadecimal digits").value_or(""));
-  } catch (const UsageError&) {
-    return std::nullopt;
+// How many digits the hash that ends `report` is of: as stated, or as far as the last digits go.
+std::optional<std::uint64_t> hashedCount(std::span<const Line> report, Base base,
+                                         const std::vector<Passage>& passages) {
+  if (const auto count = statedCount(report, base)) return count;
+  std::optional<std::uint64_t> count;
+  for (const Passage& passage : passages) {
+    const bool isInside =
+        report.front().number <= passage.line && passage.line < report.back().number;
+    if (!isInside || passage.isHex() != (base == Base::kHex)) continue;
+    count = passage.endsTheDigits ? std::optional(passage.end() - 1) : std::nullopt;
+  }
+  return count;
+}
+
+// A file may hold several reports, so each hash goes with the lines since the one before.
+void readHexHashes(const Lines& lines, const std::vector<Passage>& passages, ParsedFile& parsed) {
+  auto start = lines.begin();
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    if (radixOfHashIn(*line) != 16) continue;
+    auto count = hashedCount({start, line + 1}, Base::kHex, passages);
+    if (!count && parsed.hashes.empty()) count = parsed.stated.hexCount;
+    parsed.hashes.push_back(within(line->name(), [&] { return hashIn(*line, count); }));
+    start = line + 1;
+  }
+  if (!parsed.hashes.empty()) parsed.hash = parsed.hashes.front();
+}
+
+// Only decimal digits can be checked against it, so a fault in it does not hold up the hex digits.
+void readDecimalHash(const Lines& lines, const std::vector<Passage>& passages,
+                     StatedDigits& stated) {
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    if (radixOfHashIn(*line) != 10) continue;
+    try {
+      if (stated.decimalHash) refuse("it is a second Dec Hash: give each report a file of its own");
+      const auto count = hashedCount({lines.begin(), line + 1}, Base::kDecimal, passages);
+      stated.decimalHash = hashIn(*line, count ? count : stated.decimalCount);
+    } catch (const std::runtime_error& error) {
+      stated.unreadHash = fmt::format("{}: {}", line->name(), printable(error.what()));
+      return;
+    }
   }
 }
 
-// "Hex Hash: Floor(|x| * 16^hex) mod (2^61 - 1) = 1244966945024547200"
-void readHash(const Line& line, std::string_view value, std::optional<std::uint64_t> total,
-              ParsedFile& parsed) {
-  constexpr std::string_view kFormula = "FLOOR(|X|*16^HEX)MOD(2^61-1)=";
-  constexpr std::size_t kMostFigures = 19;
-  const std::string statement = squeezed(value);
-  const std::string figures = statement.substr(std::min(statement.size(), kFormula.size()));
-  const char* doubt = nullptr;
-  if (!line.ended && figures.size() < kMostFigures) doubt = "it ends the text, and may be cut off";
-  if (!statement.starts_with(kFormula)) doubt = "it is not the one modulo 2^61 - 1";
-  if (total.value_or(0) == 0) doubt = "no line 'Hexadecimal Digits: N' gives its length";
-  if (parsed.hash) doubt = "it is the file's second: give each report a file of its own";
-  if (doubt != nullptr) {
-    parsed.warnings.push_back(
-        fmt::format("{}: the Hex Hash is not checked, since {}", line.name(), doubt));
-    return;
+// The checksums of a validation file are not remarked on.
+ParsedFile readClaims(Kind kind, std::string description, const Lines& lines) {
+  ParsedFile parsed{kind, std::move(description), {}};
+  parsed.stated.hexCount = statedCount(lines, Base::kHex);
+  parsed.stated.decimalCount = statedCount(lines, Base::kDecimal);
+  PassageReader reader(parsed.stated);
+  for (const Line& line : lines) within(line.name(), [&] { reader.read(line); });
+  for (const Passage& passage : reader.passages()) {
+    (passage.isHex() ? parsed.passages : parsed.stated.decimalPassages).push_back(passage.expected);
   }
-  parsed.hash = {total.value(), within(line.name(), [&] { return parseNumber(figures); }),
-                 line.name()};
+  readHexHashes(lines, reader.passages(), parsed);
+  readDecimalHash(lines, reader.passages(), parsed.stated);
+  if (kind == Kind::kDigitLines) reader.skipped().warn(parsed, "was skipped, as a note");
+  return parsed;
 }
 
 }  // namespace
@@ -247,13 +293,13 @@ bool hasDigitLines(const Lines& lines) {
 }
 
 ParsedFile readDigitLines(const Lines& lines) {
-  ParsedFile parsed = readPassages(
-      {Kind::kDigitLines, "lines of hex digits, each with the position of its last", {}}, lines,
-      std::nullopt);
+  ParsedFile parsed = readClaims(Kind::kDigitLines,
+                                 "lines of hex digits, each with the position of its last", lines);
   if (parsed.passages.empty()) {
     refuse(
-        "these digits are decimal, and only hex digits can be checked: take the lines under "
-        "'Last Hexadecimal Digits:'");
+        "these lines are decimal, and decimal digits can be checked only in a file that has all "
+        "from "
+        "position 1: give that, or the lines under 'Last Hexadecimal Digits:'");
   }
   return parsed;
 }
@@ -262,26 +308,22 @@ bool isValidationFile(const Lines& lines) {
   const auto isBanner = [](const Line& line) {
     return line.text.find("Benchmark Validation File") != std::string_view::npos;
   };
-  return std::ranges::any_of(lines, isBanner) || fieldValue(lines, "validation version") ||
-         (fieldValue(lines, "constant") && fieldValue(lines, "decimal digits"));
+  return std::ranges::any_of(lines, isBanner) || hasField(lines, "validation version") ||
+         (hasField(lines, "constant") && hasField(lines, "decimal digits"));
 }
 
 ParsedFile readValidationFile(const Lines& lines) {
-  const std::optional<std::uint64_t> total = statedTotal(lines);
   ParsedFile parsed =
-      readPassages({Kind::kValidationFile, "a y-cruncher validation file of Pi", {}}, lines, total);
-  if (parsed.passages.empty()) {
-    refuse(
-        "this y-cruncher validation file has no hex digits, and decimal ones cannot be checked: "
-        "hexadecimal output was disabled, or the file is cut off");
+      readClaims(Kind::kValidationFile, "a y-cruncher validation file of Pi", lines);
+  const StatedDigits& stated = parsed.stated;
+  const bool hasHex = !parsed.passages.empty();
+  if (!hasHex && stated.decimalPassages.empty()) {
+    refuse("this y-cruncher validation file has no lines of digits: is it cut off?");
   }
-  if (!fieldValue(lines, "constant"))
-    parsed.warnings.emplace_back("no constant is named: taking pi");
+  if (!hasField(lines, "constant")) parsed.warnings.emplace_back("no constant is named: taking pi");
 
-  for (const Line& line : lines) {
-    if (const auto value = line.valueOf("hex hash")) readHash(line, *value, total, parsed);
-  }
-  const ExpectedDigits& expected = parsed.passages.back();
+  const std::optional<std::uint64_t> total = hasHex ? stated.hexCount : stated.decimalCount;
+  const ExpectedDigits& expected = (hasHex ? parsed.passages : stated.decimalPassages).back();
   const std::uint64_t last = expected.position + expected.digits.size() - 1;
   if (last == total) return parsed;
   if (!lines.back().ended && isNumberedLine(lines.back())) {
@@ -289,9 +331,9 @@ ParsedFile readValidationFile(const Lines& lines) {
   }
   if (total) {
     parsed.warnings.push_back(
-        fmt::format("the last digits end at position {}, but 'Hexadecimal Digits' says {}: is the "
+        fmt::format("the last digits end at position {}, but '{} Digits' says {}: is the "
                     "file cut off, or edited?",
-                    last, *total));
+                    last, hasHex ? "Hexadecimal" : "Decimal", *total));
   }
   return parsed;
 }

@@ -14,12 +14,13 @@ namespace bbp::formats {
 
 bool hasDigitLines(const Lines& lines);
 
-// One passage for each group of hex lines with consecutive positions. Decimal lines and other
-// text are left out. It refuses lines that say that the constant is not pi.
+// One passage for each group of hex lines with consecutive positions, and the hashes, counts and
+// decimal lines. It refuses lines that say that the constant is not pi.
 ParsedFile readDigitLines(const Lines& lines);
 
 // The report that y-cruncher writes after a computation.
 bool isValidationFile(const Lines& lines);
+// It has no passages if hex output was disabled.
 ParsedFile readValidationFile(const Lines& lines);
 
 }  // namespace bbp::formats

@@ -1,3 +1,4 @@
+#include "bbp/verify/formats/other_reading.h"
 #include "tests/bbp/verify/formats/reading.h"
 
 namespace bbp::formats {
@@ -34,14 +35,75 @@ TEST(ValidationFile, GivesItsLastHexDigits) {
   expectWarning(parsedOf(sampleWith("8,300", "8,301")), "end at position 8306");
 }
 
-TEST(ValidationFile, GivesItsHexHashIfThatIsWholeAndHasALength) {
-  const std::string hash = "Hex Hash: Floor(|x| * 16^hex) mod (2^61 - 1) = 12345";
-  EXPECT_EQ(parsedOf(sample() + hash + "\r\n").hash, (StatedHash{8305, 12345, "line 25"}));
-  for (const std::string& content : {sample() + hash, sample() + "Hex Hash: 12345\n",
-                                     sampleWith("8,305", "Disabled") + hash + '\n'}) {
-    const ParsedFile parsed = parsedOf(content);
-    EXPECT_EQ(parsed.hash, std::nullopt);
-    expectWarning(parsed, "the Hex Hash is not checked");
+const std::string kHexHash = "Hex Hash: Floor(|x| * 16^hex) mod (2^61 - 1) = 12345";
+const std::string kDecHash = "Dec Hash: Floor(|x| * 10^dec) mod (2^61 - 1) = 678";
+
+using Hashes = std::vector<StatedHash>;
+
+TEST(ValidationFile, GivesEveryHexHash) {
+  for (const std::string mark : {"", "> ", "# "}) {
+    EXPECT_EQ(parsedOf(sample() + mark + kHexHash + "\r\n").hashes,
+              (Hashes{{8305, 12345, "line 25"}}));
+  }
+  EXPECT_EQ(parsedOf(sample() + kHexHash).hashes, (Hashes{{8305, 12345, "line 25", true}}));
+  EXPECT_EQ(parsedOf(sample() + kHexHash + "67890123456789").hashes,
+            (Hashes{{8305, 1234567890123456789, "line 25"}}));
+  EXPECT_EQ(
+      parsedOf(sample() + kHexHash + "\nHexadecimal Digits: 50\n" + kHexLine + kHexHash + "6\n")
+          .hashes,
+      (Hashes{{8305, 12345, "line 25"}, {50, 123456, "line 28"}}));
+  EXPECT_EQ(parsedOf(sample() + "Hex Hash: Disabled\nthe hex hash is in mail 2\n").hashes,
+            Hashes{});
+}
+
+TEST(StatedHashes, AreRefusedIfTheyCannotBeChecked) {
+  expectRefusals(
+      {{sample() + "Hex Hash: 12345\n", "line 25: the Hex Hash cannot be checked"},
+       {sample() + "Hex Hash: Floor(|x| * 16^hex) mod (2^31 - 1) = 5\n", "2^61 - 1"},
+       {sample() + "Hex Hash: Floor(|x| * 16^hex) mod (2^61 - 1) =\n12345\n", "no value"},
+       {sample() + "Hex Hash:", "no value"},
+       {kHexLine + kHexHash, "without its length"},
+       {sample() + kHexHash + '\n' + kHexLine + kHexHash, "without its length"},
+       {kHexHash + "\n1,243F\n", "line 1: a hash is checked only with"},
+       {"position,digits,hash\n1,243F,920225203990485972\n", "'hash' cannot be checked"},
+       {R"({"position":"1","digits":"24","hash":"5"})", "without its length"},
+       {R"({"position":"2","digits":"43","up_to":"1","hash":5.0})", "not an exact"},
+       {R"({"position":"2","digits":"43","up_to":"1","hash":"5","modulus":"7"})", "modulus"}});
+}
+
+TEST(StatedHashes, OfPastedLinesEndWithTheLastDigits) {
+  const std::string hashes = kDecHash + '\n' + kHexHash + '\n';
+  for (const auto& [lines, count] : std::vector<std::pair<std::string, std::uint64_t>>{
+           {"Last Hexadecimal Digits:\n" + kHexLine, 50},
+           {kHexLine + "2efa9\n", 55},
+           {kHexLine + "2efa9 : 100\n", 55},
+           {"Hexadecimal Digits: 70\n" + kHexLine, 70}}) {
+    const ParsedFile parsed = parsedOf(lines + hashes);
+    EXPECT_EQ(parsed.hashes, (Hashes{{count, 12345, "line 4"}})) << lines;
+    expectMention(parsed.stated.unreadHash, "line 3: the Dec Hash cannot be checked");
+  }
+}
+
+TEST(StatedHashes, OfResultsAreRead) {
+  const std::string result = R"({"position":"2","digits":"43","up_to":"1","hash":"50"})";
+  const std::string plain = R"({"position":"2","digits":"43","up_to":null,"hash":null})";
+  EXPECT_EQ(parsedOf(result).hashes, (Hashes{{1, 50, ""}}));
+  EXPECT_EQ(parsedOf(result + plain + result).hashes,
+            (Hashes{{1, 50, "result 1"}, {1, 50, "result 3"}}));
+}
+
+TEST(ValidationFile, GivesItsDecimalClaims) {
+  const std::string withoutHex = sample().substr(0, sample().find("Last Hex"));
+  EXPECT_EQ(parsedOf(withoutHex).passages, Passages{});
+  for (const std::string& content : {sample(), withoutHex}) {
+    const StatedDigits stated = parsedOf(content + kDecHash + '\n').stated;
+    EXPECT_EQ(stated.hexCount, 8305U);
+    EXPECT_EQ(stated.decimalCount, 10'000U);
+    ASSERT_EQ(stated.decimalPassages.size(), 1U);
+    EXPECT_EQ(stated.decimalPassages[0].position, 9901U);
+    EXPECT_EQ(stated.decimalPassages[0].digits.substr(90), "5256375678");
+    EXPECT_EQ(stated.decimalHash.value().digits, 10'000U);
+    EXPECT_EQ(stated.decimalHash.value().value, 678U);
   }
 }
 
@@ -53,9 +115,9 @@ TEST(ValidationFile, OfVersion8NumbersAShortLineAsIfItWereFull) {
   expectRefusals({{"2efa98ec4e : 100\n", "position 51, as in y-cruncher 0.8, or at 91"}});
 }
 
-TEST(ValidationFile, IsRefusedWithoutHexDigitsOfPi) {
+TEST(ValidationFile, IsRefusedWithoutDigitsOfPi) {
   expectRefusals({{sampleWith("  Pi", "  Custom - 1 / Pi"), "'Custom - 1 / Pi', not pi"},
-                  {sample().substr(0, sample().find("Last Hex")), "has no hex digits"},
+                  {sample().substr(0, sample().find("Last Dec")), "has no lines of digits"},
                   {sampleWith("fb8a", "fb8g"), "'g' is not one of"}});
 }
 
@@ -68,6 +130,10 @@ TEST(ValidationFile, IsNeverMisreadWhenCutOff) {
     } catch (const std::runtime_error&) {
       continue;
     }
+    for (const ExpectedDigits& decimal : parsed.stated.decimalPassages) {
+      EXPECT_EQ(decimal.position, 9901U) << size;
+    }
+    if (parsed.passages.empty()) continue;
     const ExpectedDigits& expected = parsed.passages.at(0);
     EXPECT_EQ(expected.position, kSample.position) << size;
     EXPECT_TRUE(kSample.digits.starts_with(expected.digits)) << size;
@@ -136,7 +202,7 @@ TEST(Table, ReadsEveryLayout) {
                 "1000000  26C65E52CB4593  ref: 1997",
                 "Digits, last position checked\nposition,digits\n1000000,26C65E52CB4593",
                 "Bailey,1000000.0,26C65E52CB4593,2020-06-16 18:52",
-                "Stelle;Ziffern\r1000000,00;26C65E52CB4593;\r",
+                "Position;Digits\r1000000,00;26C65E52CB4593;\r",
                 "sep=;\n2024 results;;\n;;\nHex digits;Source;Position\n26C65E52CB4593;x;1M\n",
                 "# position\tdigits\n# a note\n\n1000000\t26C65E52CB4593\t\n",
                 "1000000: 26c6 5e52 cb45 93",
@@ -217,6 +283,73 @@ TEST(Table, IsSettledByTheColumnsThatItsRefusalNames) {
   }
   EXPECT_EQ(parsedOf("A,B,C,D\n1,243F,5,6A88\n,,9,85A3", {.columns = {{0, 1}, {2, 3}}}).passages,
             (Passages{{1, "243F", "line 2"}, {5, "6A88", "line 2"}, {9, "85A3", "line 3"}}));
+}
+
+// Why the only row of `table` is refused if pi has `computed` in its place; or "differs".
+std::string readingOf(const std::string& table, std::string_view computed,
+                      const ReadOptions& options = {}) {
+  return otherReadingOf(parsedOf(table, options).passages.at(0), computed).value_or("differs");
+}
+
+TEST(Headings, OfOtherThingsAreRefusedByName) {
+  for (const std::string name : {"final position", "Position of the last digit", "end", "end_pos",
+                                 "byte offset", "position (0-based)", "decimal place"}) {
+    expectRefusals({{name + ",digits\n4,243F\n", "the column '" + name + "' will not do"}});
+  }
+  for (const std::string name : {"decimal digits", "Digits (base 10)", "decimals", "bits"}) {
+    expectRefusals({{"position," + name + "\n1,1001\n", "the column '" + name + "' will not do"}});
+  }
+  expectMention(readingOf("final position,digits\n4,243F", "F6A8", {.columns = {{0, 1}}}),
+                "'final position' will not do");
+}
+
+TEST(Headings, ThatAreKnownSettleTheMeaning) {
+  for (const std::string header : {"starting position,hex digits", "Start,Hex_Digits", "pos,value",
+                                   "Position (1-based),Hex digits starting at this position",
+                                   "# Some rows, by Ann, from her run"}) {
+    expectDigits({4, "243F", ""}, {header + "\n4,243F\n"});
+  }
+  expectDigits({1, "243F", ""}, {"final position,first position,digits\n4,1,243F\n"});
+}
+
+TEST(Headings, ThatAreUnknownExplainOnlyARowThatIsOutOfPlace) {
+  for (const std::string header :
+       {"arbitrary position,digits", "Endstelle,Ziffern", "# n,x", "position,reversed digits"}) {
+    const std::string table = header + "\n8,243F6A88\n";
+    EXPECT_EQ(parsedOf(table).passages.at(0).position, 8U);
+    expectMention(readingOf(table, "885A308D"), "not a known name");
+    EXPECT_EQ(readingOf(table, "343F6A88"), "differs");
+    EXPECT_EQ(readingOf(table, "885A308D", {.columns = {{0, 1}}}), "differs");
+  }
+}
+
+TEST(OtherReading, NamesWhatHappenedToRightDigits) {
+  const std::string head = "position;digits\n";
+  expectMention(readingOf(head + "1818;9577059", "0957705"), "a leading 0,");
+  expectMention(readingOf(head + "7;2AE4D", "002AE"), "a leading 00,");
+  expectMention(readingOf(head + "7;12345678901234600", "12345678901234567"), "15 figures");
+  expectMention(readingOf(head + "1,23E+06;349F1C09", "26C65E52"), "a multiple of 10000:");
+  expectMention(readingOf(head + "1;243F6A88 8", "243F6A885"), "the final 8,");
+  expectMention(readingOf(head + "1;243F6A8885A3 12", "243F6A8885A318"), "the final 12,");
+  expectMention(readingOf(head + "1;3243F6A8", "243F6A88"), "the leading 3");
+  expectMention(readingOf(head + "1;1415926535", "243F6A8885"), "may be decimal");
+  expectMention(otherReadingOf({92'997, "6FFE93000", ""}, "6FFE1A0C4").value(), "the final 93000,");
+}
+
+TEST(OtherReading, NeverExplainsOneWrongDigit) {
+  for (const std::string right : {"0957", "243F6A885", "00A4093822299F"}) {
+    for (std::size_t i = 0; i < right.size(); ++i) {
+      for (const char digit : std::string_view("0123456789ABCDEF")) {
+        ExpectedDigits row{
+            .position = 1, .digits = right, .origin = "", .roundedTo = 10, .doubt = "?"};
+        row.digits[i] = digit;
+        if (digit == right[i]) continue;
+        EXPECT_EQ(otherReadingOf(row, right), std::nullopt) << row.digits;
+      }
+    }
+  }
+  EXPECT_EQ(readingOf("1230000,349F1C09", "26C65E52"), "differs");
+  EXPECT_EQ(readingOf("position,digits\n1,0000000000", "243F6A8885"), "differs");
 }
 
 TEST(Table, CutsALongRow) {
