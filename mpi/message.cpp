@@ -18,20 +18,25 @@ static void from_json(const json& in, Interval& sum) {
   sum = *read;
 }
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Residue, value, modulus)
+
 static void to_json(json& out, const Share& share) {
   out = {{"sum", share.sum}, {"count", share.count}};
   if (share.twin) out["twin"] = *share.twin;
   if (share.hash) out["hash"] = *share.hash;
+  if (share.drawn) out["drawn"] = *share.drawn;
 }
 
 static void from_json(const json& in, Share& share) {
   share = {in.at("sum").get<Interval>(), in.at("count").get<std::uint64_t>()};
   if (in.contains("twin")) share.twin = in.at("twin").get<Interval>();
   if (in.contains("hash")) share.hash = in.at("hash").get<std::uint64_t>();
+  if (in.contains("drawn")) share.drawn = in.at("drawn").get<Residue>();
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, low, high)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SumSpec, position, method, formula, arithmetic, width, hash)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SumSpec, position, method, formula, arithmetic, width, hash,
+                                   drawnPrime)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, spec, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, action, worker, task)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, worker, task, share, seconds)

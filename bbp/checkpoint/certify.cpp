@@ -16,13 +16,19 @@ std::optional<std::string> digitsOf(const Share& share, int count) {
 // For two sums whose fractions agree. They may still lie on either side of a whole number.
 bool hashesAgree(const Share& first, const Share& earlier, int digitsBack) {
   // Doubling moves it on to the first's position. Its error bound plays no part.
-  Share second{Interval::fromHex(earlier.sum.hex(), 0).value(), 0, std::nullopt, earlier.hash};
+  Share second{Interval::fromHex(earlier.sum.hex(), 0).value(), 0, std::nullopt, earlier.hash,
+               earlier.drawn};
   for (int bit = 0; bit < 4 * digitsBack; ++bit) second += Share(second);
   const auto quarter = [](const Share& share) { return share.sum.wholePartOfProduct(4); };
   const bool firstCarried = quarter(first) == 0 && quarter(second) == 3;
   const bool secondCarried = quarter(first) == 3 && quarter(second) == 0;
-  return hashResidue(first.hash.value() + (secondCarried ? 1 : 0)) ==
-         hashResidue(second.hash.value() + (firstCarried ? 1 : 0));
+  const auto agree = [&](u64 ofFirst, u64 ofSecond, u64 modulus) {
+    return (ofFirst + (secondCarried ? 1 : 0)) % modulus ==
+           (ofSecond + (firstCarried ? 1 : 0)) % modulus;
+  };
+  return agree(first.hash.value(), second.hash.value(), kHashModulus) &&
+         (!first.drawn || !second.drawn ||
+          agree(first.drawn->value, second.drawn->value, first.drawn->modulus));
 }
 
 // The second sum is never widened, so before a run of 0 or F it is enough that it comes close.
@@ -69,6 +75,9 @@ Certificate certify(const Evidence& evidence, int count) {
   certificate.tooNarrow = !digits;
   (certificate.failedCheck() ? certificate.rejectedDigits : certificate.digits) = digits;
   if (certificate.digits && first.spec.hash) certificate.hash = first.share.hash;
+  if (certificate.hash && first.spec.drawnPrime != 0) {
+    certificate.drawnHash = first.share.drawn.value().value;
+  }
   return certificate;
 }
 

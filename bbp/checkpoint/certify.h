@@ -39,6 +39,7 @@ struct Certificate {
 
   // With `digits`, if the sum has one: an interval that fixes a digit holds no whole number.
   std::optional<std::uint64_t> hash;
+  std::optional<std::uint64_t> drawnHash;
 
   [[nodiscard]] bool failedCheck() const { return verified == false || selfCheck == false; }
 };

@@ -71,6 +71,7 @@ RunState readRun(LineReader& lines) {
   state.method = lines.expect("method").word(methodNamed);
   state.formula = lines.expect("formula").word(formulaNamed);
   if (lines.enter("hash")) state.hash = lines.word(flagIn);
+  if (lines.enter("drawn-prime")) state.drawnPrime = lines.number<std::uint64_t>();
   if (lines.enter("part")) {
     state.part = Part{lines.number<std::uint32_t>(), lines.number<std::uint32_t>()};
   }
@@ -114,14 +115,21 @@ Record readRecord(LineReader& lines, const SumSpec& spec) {
   record.audited = lines.word(flagIn);
   if (lines.takeLabel("twin")) record.share.twin = readInterval(lines);
   if (spec.hash && lines.takeLabel("hash")) record.share.hash = lines.number<std::uint64_t>();
+  if (spec.drawnPrime != 0 && lines.takeLabel("drawn")) {
+    record.share.drawn = {lines.number<std::uint64_t>(), spec.drawnPrime};
+  }
   return record;
 }
 
 StoredSum readSum(LineReader& lines, const RunState& run) {
   StoredSum sum;
-  sum.spec = {lines.number<std::uint64_t>(), run.method,
-              lines.word(formulaNamed),      Arithmetic::kAuto,
-              lines.number<int>(),           run.hash};
+  sum.spec = {lines.number<std::uint64_t>(),
+              run.method,
+              lines.word(formulaNamed),
+              Arithmetic::kAuto,
+              lines.number<int>(),
+              run.hash,
+              run.drawnPrime};
   sum.range = readRange(lines);
   while (lines.enter("r")) sum.records.push_back(readRecord(lines, sum.spec));
   return sum;
@@ -142,6 +150,7 @@ std::string runLines(const RunState& state) {
   std::string lines = fmt::format("position {}\ncount {}\nmethod {}\nformula {}\n", state.position,
                                   state.count, name(state.method), name(state.formula));
   if (state.hash) lines += "hash 1\n";
+  if (state.drawnPrime != 0) lines += fmt::format("drawn-prime {}\n", state.drawnPrime);
   if (state.part) lines += fmt::format("part {} {}\n", state.part->index, state.part->count);
   if (state.range) lines += fmt::format("range {} {}\n", state.range->low, state.range->high);
   lines += fmt::format("auditing-all {:d}\nseconds {}\n", state.auditingAll, state.seconds);
@@ -167,6 +176,7 @@ std::string recordLine(const Record& record, const SumSpec& spec) {
     line += fmt::format(FMT_COMPILE(" twin {} {}"), twin->hex(), twin->error());
   }
   if (spec.hash) line += fmt::format(FMT_COMPILE(" hash {}"), record.share.hash.value());
+  if (spec.drawnPrime != 0) line += fmt::format(" drawn {}", record.share.drawn.value().value);
   return line + '\n';
 }
 

@@ -12,7 +12,7 @@ namespace {
 constexpr std::string_view kOpening = "bbppi-checkpoint ";
 constexpr std::string_view kClosing = "bbppi-crc64 ";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr unsigned kVersion = 2;
+constexpr unsigned kVersion = 3;
 
 // CRC-64/XZ, which catches every change within any 8 bytes in a row.
 using Crc = boost::crc_optimal<64, 0x42F0E1EBA9EA3693, ~0ULL, ~0ULL, true, true>;

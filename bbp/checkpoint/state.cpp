@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "bbp/arith/mersenne.h"
+#include "bbp/sieve/host_primes.h"
 
 namespace bbp {
 namespace {
@@ -43,6 +44,9 @@ void checkRecords(const StoredSum& sum, std::size_t devices) {
     }
     require(!sum.spec.hash || record.share.hash.value_or(kHashModulus) < kHashModulus,
             "a record's hash is missing or out of bounds");
+    require(sum.spec.drawnPrime == 0 ||
+                (record.share.drawn && record.share.drawn->value < sum.spec.drawnPrime),
+            "a record's hash modulo the drawn prime is missing or out of bounds");
     reached = record.range.high;
   }
 }
@@ -51,6 +55,7 @@ void checkSum(const RunState& state, const StoredSum& sum) {
   require(sum.spec.method == state.method && sum.spec.arithmetic == Arithmetic::kAuto,
           "a sum has another method or arithmetic than the run");
   require(sum.spec.hash == state.hash, "only one of a sum and its run has a hash");
+  require(sum.spec.drawnPrime == state.drawnPrime, "a sum has another drawn prime than its run");
   checkSpec(sum.spec, sum.range);
   require(sum.range == rangeAskedFor(sum.spec, state.part, state.range),
           "a sum's range is not the one asked for");
@@ -64,6 +69,9 @@ void checkRun(const RunState& state) {
   require(state.seconds >= 0 && state.seconds <= kMostSeconds, "the time is out of bounds");
   require(state.devices.size() <= kMostDevices, "there are too many devices");
   require(state.starts.size() <= kMostStarts, "there are too many starts");
+  require(state.drawnPrime == 0 ||
+              (kDrawnPrimes.contains(state.drawnPrime) && isPrime(state.drawnPrime)),
+          "the drawn prime is out of bounds, or no prime");
   require(state.first || state.second, "there is no sum");
 }
 

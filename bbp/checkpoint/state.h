@@ -86,7 +86,7 @@ struct RunState {
 inline std::string_view nameOfResult(bool hash) { return hash ? "a hash" : "digits"; }
 
 // An upper bound on the bytes of the line of one record.
-inline std::size_t recordBytes(int width) { return static_cast<std::size_t>(width) / 2 + 165; }
+inline std::size_t recordBytes(int width) { return static_cast<std::size_t>(width) / 2 + 225; }
 
 // The most records that a run keeps of a sum of this width, so that a file stays under 50 MB.
 inline std::size_t mostRecords(int width) { return 20'000'000 / recordBytes(width); }

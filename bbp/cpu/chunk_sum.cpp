@@ -1,5 +1,6 @@
 #include "bbp/cpu/chunk_sum.h"
 
+#include "bbp/series/drawn_body.h"
 #include "bbp/sieve/host_primes.h"
 
 namespace bbp {
@@ -29,6 +30,7 @@ class PassSum {
     if (const auto* body = std::get_if<BodyPass>(&work_.pass.work);
         body && work_.slice.index == 0) {
       evaluateBody(*body, work_.stop, totals_.front().residues());
+      if (totals_.front().drawnModulus().m != 0) addDrawnBody(*body, totals_.front());
     }
     std::vector<Share> totals;
     for (HostSum& total : totals_) totals.push_back(total.total());
@@ -37,6 +39,14 @@ class PassSum {
 
  private:
   static constexpr std::size_t kWholeGroups = 48;  // a multiple of every count of lanes
+
+  void addDrawnBody(const BodyPass& pass, HostSum& total) const {
+    for (const Series& series : pass.series) {
+      for (u32 lane = 0; lane < pass.lanes && !work_.stop.stop_requested(); ++lane) {
+        total.addDrawn(DrawnBodyLane::sum(total.drawnModulus(), pass, series, lane));
+      }
+    }
+  }
 
   void evaluateWaiting(u32 primeClass, std::size_t count) {
     if (count == 0) return;

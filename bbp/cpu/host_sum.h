@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "bbp/arith/drawn_modulus.h"
 #include "bbp/cpu/evaluate_hash.h"
 #include "bbp/exact/share.h"
 
@@ -11,13 +12,15 @@ namespace bbp {
 class HostSum {
  public:
   explicit HostSum(const SumSpec& spec)
-      : sums_(static_cast<std::size_t>(widthOfTotals(spec) / kLimbBits)), hashes_(spec.hash) {}
+      : spec_(spec),
+        sums_(static_cast<std::size_t>(widthOfTotals(spec) / kLimbBits)),
+        drawnModulus_(spec.drawnPrime) {}
 
   [[nodiscard]] int limbs() const { return static_cast<int>(sums_.size()); }
   void add(int limb, i64 value) { sums_[static_cast<std::size_t>(limb)] += value; }
   void countFractions(u32 count) { fractions_ += count; }
 
-  [[nodiscard]] bool hashes() const { return hashes_; }
+  [[nodiscard]] bool hashes() const { return spec_.hash; }
   [[nodiscard]] ResidueSum& residues() { return residues_; }
 
   template <std::size_t K>
@@ -25,17 +28,23 @@ class HostSum {
     residues_.add(numerators, denominators);
   }
 
+  [[nodiscard]] const DrawnModulus& drawnModulus() const { return drawnModulus_; }
+  void addDrawn(const DrawnFraction& x) { drawnModulus_.add(drawn_, x.numerator, x.denominator); }
+
   // Each fraction is off by at most one unit.
   [[nodiscard]] Share total() {
-    return totalOfLimbs(sums_, fractions_,
-                        hashes_ ? std::optional(residues_.finish()) : std::nullopt);
+    return totalOfLimbs(spec_, sums_, fractions_,
+                        {spec_.hash ? residues_.finish() : 0,
+                         drawnModulus_.m != 0 ? drawnModulus_.residue(drawn_) : 0});
   }
 
  private:
+  SumSpec spec_;
   std::vector<i128> sums_;
   u64 fractions_ = 0;
-  bool hashes_;
   ResidueSum residues_;
+  DrawnModulus drawnModulus_;
+  DrawnFraction drawn_;
 };
 
 }  // namespace bbp

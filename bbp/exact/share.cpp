@@ -1,13 +1,19 @@
 #include "bbp/exact/share.h"
 
+#include <algorithm>
+
 #include "bbp/arith/mersenne.h"
 
 namespace bbp {
 namespace {
 
-u64 residueOf(i128 x) {
-  constexpr i128 kModulus = kHashModulus;
-  return static_cast<u64>((x % kModulus + kModulus) % kModulus);
+u64 residueOf(i128 x, i128 modulus = kHashModulus) {
+  return modulus == 0 ? 0 : static_cast<u64>((x % modulus + modulus) % modulus);
+}
+
+// factor * x + addend
+Residue scaled(const Residue& x, i64 factor, i128 addend) {
+  return {residueOf(i128{factor} * x.value + addend, x.modulus), x.modulus};
 }
 
 }  // namespace
@@ -16,6 +22,12 @@ Share& Share::operator+=(const Share& other) {
   const bool hashes = hash && other.hash;
   const i128 carry = hashes ? sum.wholePartOfSum(other.sum) : 0;
   hash = hashes ? std::optional(residueOf(carry + *hash + *other.hash)) : std::nullopt;
+  if (hashes && drawn && other.drawn) {
+    drawn->modulus = std::max(drawn->modulus, other.drawn->modulus);
+    drawn = scaled(*drawn, 1, carry + other.drawn->value);
+  } else {
+    drawn.reset();
+  }
   sum += other.sum;
   count += other.count;
   if (twin && other.twin) {
@@ -30,6 +42,7 @@ Share Share::operator-() const {
   Share negated{-sum, 0 - count};
   if (twin) negated.twin = -*twin;
   if (hash) negated.hash = residueOf(sum.wholePartOfProduct(-1) - *hash);
+  if (drawn) negated.drawn = scaled(*drawn, -1, sum.wholePartOfProduct(-1));
   return negated;
 }
 
@@ -39,12 +52,18 @@ bool Share::agreesWith(const Share& other) const {
   if (!hash || !other.hash) return true;
   // The difference is just above 0, or just below.
   const Share difference = -other += *this;
-  return difference.hash && residueOf(difference.sum.wholePartOfProduct(2) + *difference.hash) == 0;
+  const i128 justBelow = difference.sum.wholePartOfProduct(2);
+  return residueOf(justBelow + difference.hash.value()) == 0 &&
+         (!difference.drawn || scaled(*difference.drawn, 1, justBelow).value == 0);
 }
 
-Share totalOfLimbs(std::span<const i128> sums, u64 error, std::optional<u64> residue) {
+Share totalOfLimbs(const SumSpec& spec, std::span<const i128> sums, u64 error,
+                   TotalResidues residues) {
   Share total{Interval::fromLimbSums(sums, error)};
-  if (residue) total.hash = residueOf(Interval::wholePartOf(sums) - *residue);
+  if (!spec.hash) return total;
+  const i128 whole = Interval::wholePartOf(sums);
+  total.hash = residueOf(whole - residues.ofHash);
+  if (spec.drawnPrime != 0) total.drawn = scaled({0, spec.drawnPrime}, 0, whole - residues.ofDrawn);
   return total;
 }
 
@@ -54,6 +73,9 @@ Share weighted(const Share& total, Weights weights) {
   if (total.hash) {
     share.hash =
         residueOf(i128{weights.sum} * *total.hash + total.sum.wholePartOfProduct(weights.sum));
+  }
+  if (total.drawn) {
+    share.drawn = scaled(*total.drawn, weights.sum, total.sum.wholePartOfProduct(weights.sum));
   }
   return share;
 }

@@ -10,6 +10,13 @@
 
 namespace bbp {
 
+struct Residue {
+  std::uint64_t value = 0;
+  std::uint64_t modulus = 0;  // 0 only with the value 0, which is the same for every modulus
+
+  bool operator==(const Residue&) const = default;
+};
+
 struct Share {
   Interval sum;
   std::uint64_t count = 0;  // its primes up to X (by term: its terms); the same on every device
@@ -22,10 +29,13 @@ struct Share {
   // whole run it is the hash, provided that the interval holds no whole number.
   std::optional<std::uint64_t> hash = std::nullopt;
 
-  // Adding it changes no share, whatever that share has.
-  static Share zero(int width) { return {Interval(width), 0, Interval(width), 0}; }
+  // The same whole part modulo the spec's drawn prime, if it has one.
+  std::optional<Residue> drawn = std::nullopt;
 
-  // The twin and the hash are lost unless both shares have them.
+  // Adding it changes no share, whatever that share has.
+  static Share zero(int width) { return {Interval(width), 0, Interval(width), 0, Residue{}}; }
+
+  // The twin and the hashes are lost unless both shares have them.
   Share& operator+=(const Share& other);
 
   // With the same bounds. The count wraps around modulo 2^64.
@@ -37,10 +47,15 @@ struct Share {
   bool operator==(const Share&) const = default;
 };
 
-// A total of series/twin.h, from the sums of its limbs as in Interval::fromLimbSums. For a hash,
-// `residue` is the same total of fractions modulo 2^61 - 1.
-Share totalOfLimbs(std::span<const __int128_t> sums, std::uint64_t error,
-                   std::optional<std::uint64_t> residue);
+// A total of fractions modulo the primes of a hash. Those that the spec lacks are ignored.
+struct TotalResidues {
+  __int128_t ofHash = 0;
+  __int128_t ofDrawn = 0;
+};
+
+// A total of series/twin.h, from the sums of its limbs as in Interval::fromLimbSums.
+Share totalOfLimbs(const SumSpec& spec, std::span<const __int128_t> sums, std::uint64_t error,
+                   TotalResidues residues = {});
 
 // What a total adds to the sum and the twin.
 Share weighted(const Share& total, Weights weights);

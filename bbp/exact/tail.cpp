@@ -4,6 +4,7 @@
 #include <bit>
 #include <vector>
 
+#include "bbp/arith/drawn_modulus.h"
 #include "bbp/arith/mersenne.h"
 #include "bbp/arith/wide.h"
 #include "bbp/exact/big.h"
@@ -63,6 +64,10 @@ Interval twinShareOfTwo(const SumSpec& spec) {
   return twin;
 }
 
+u64 drawnPowerOfTwo(const DrawnModulus& drawn, u64 exponent) {
+  return drawn.least(drawn.multiply(drawn.powerOfTwo(exponent), 1));
+}
+
 // Hutton's formula stays below this prime, and Bellard's has one term over it, +-2^e / P. That is
 // r / P and a whole number, which follows from 2^e = 2^(e % 61) * (1 + P)^(e / 61).
 Share shareOfHashModulus(const SumSpec& spec) {
@@ -74,19 +79,28 @@ Share shareOfHashModulus(const SumSpec& spec) {
   const u64 power = hashPowerOfTwo(exponent + kHashBits - kTwinShift);
   const u64 wholes =
       hashResidue((exponent + kHashBits - kTwinShift) / kHashBits + kHashModulus - 1);
-  Share total = totalOfLimbs(limbsOf((Big{power} << width) / kHashModulus, width), 1,
-                             kHashModulus - hashResidue(hashProduct(power, wholes)));
+  TotalResidues residues{-i128{hashProduct(power, wholes)}};
+  if (const DrawnModulus drawn(spec.drawnPrime); drawn.m != 0) {
+    const u64 term = drawnPowerOfTwo(drawn, exponent + drawn.m - 1 - kTwinShift);
+    residues.ofDrawn = drawn.residue({power + drawn.m - term, kHashModulus});
+  }
+  Share total =
+      totalOfLimbs(spec, limbsOf((Big{power} << width) / kHashModulus, width), 1, residues);
   total.count = 1;
   return weighted(total, weightsOf(sign * terms.inFormula, sign * terms.inZero));
 }
 
-// The terms over 1, which no prime takes, modulo 2^61 - 1.
+// The terms over 1, which no prime takes, for a hash.
 Share wholeTerms(const SumSpec& spec) {
   Share share = Share::zero(spec.width);
   for (const Series& series : seriesOf(spec.formula)) {
     if (series.lastOfBody(spec.shift()) == 0) continue;
     Share term = Share::zero(spec.width);
-    term.hash = hashPowerOfTwo(series.exponent(spec.shift(), 1));
+    const u64 exponent = series.exponent(spec.shift(), 1);
+    term.hash = hashPowerOfTwo(exponent);
+    if (const DrawnModulus drawn(spec.drawnPrime); drawn.m != 0) {
+      term.drawn = {drawnPowerOfTwo(drawn, exponent), drawn.m};
+    }
     share += series.termIsNegative(1) ? -term : term;
   }
   return share;
@@ -111,8 +125,7 @@ Share tailTerms(const SumSpec& spec, Range range) {
     if (range.high > last) ++cuts;
   }
 
-  Share share = totalOfLimbs(limbsOf(total, spec.width), terms + cuts,
-                             spec.hash ? std::optional<u64>(0) : std::nullopt);
+  Share share = totalOfLimbs(spec, limbsOf(total, spec.width), terms + cuts);
   share.count = terms;
   return share;
 }
@@ -121,16 +134,15 @@ Share tailTerms(const SumSpec& spec, Range range) {
 
 Share tailShare(const SumSpec& spec, Range range) {
   if (spec.method == Method::kTerm) return tailTerms(spec, range);
-  Share share = Share::zero(spec.width);
+  Share share = totalOfLimbs(spec, limbsOf(0, spec.width), 0);
+  share.twin = Interval(spec.width);
   if (range.contains(2)) {
     share = tailTerms(spec, {0, ~u64{0}});
     share.count = 1;
     share.twin = twinShareOfTwo(spec);
     share += wholeTerms(spec);
   }
-  if (!spec.hash) {
-    share.hash.reset();
-  } else if (range.contains(kHashModulus) && kHashModulus <= largestDenominator(spec)) {
+  if (spec.hash && range.contains(kHashModulus) && kHashModulus <= largestDenominator(spec)) {
     share += shareOfHashModulus(spec);
   }
   return share;

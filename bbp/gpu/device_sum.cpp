@@ -41,7 +41,8 @@ SumRows DeviceSum::rowsFor(const Pass& pass) {
     if (totalsInUse() + count > kMostTotals) throw std::logic_error("a sum has too many totals");
     totals = passes_.insert(passes_.end(), {pass.weights, totalsInUse(), count});
   }
-  return SumRows{counters_.data(), limbs_, spec_.hash}.total(totals->first);
+  return SumRows{counters_.data(), limbs_, spec_.hash, DrawnModulus(spec_.drawnPrime)}.total(
+      totals->first);
 }
 
 Share DeviceSum::read(const cuda::Stream& stream) const {
@@ -61,11 +62,10 @@ Share DeviceSum::read(const cuda::Stream& stream) const {
     for (std::size_t i = SumRows::kFirstLimb; i < sums.size(); i += 2) {
       limbs.push_back(sums[i] * (i128{1} << SumRows::kLowBits) + sums[i + 1]);
     }
-    const i128 residue = (sums[SumRows::kResidue] << 32) + sums[SumRows::kResidue + 1];
+    const auto residueAt = [&](u32 at) { return (sums[at] << 32) + sums[at + 1]; };
     // Each fraction is off by at most one unit.
-    return totalOfLimbs(
-        limbs, static_cast<u64>(sums[SumRows::kFractions]),
-        spec_.hash ? std::optional(static_cast<u64>(residue % kHashModulus)) : std::nullopt);
+    return totalOfLimbs(spec_, limbs, static_cast<u64>(sums[SumRows::kFractions]),
+                        {residueAt(SumRows::kResidue), residueAt(SumRows::kDrawnResidue)});
   };
   for (const PassTotals& pass : passes_) {
     std::vector<Share> totals(pass.count);

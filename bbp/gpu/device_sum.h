@@ -7,7 +7,7 @@
 
 #include <vector>
 
-#include "bbp/arith/portable.h"
+#include "bbp/arith/drawn_modulus.h"
 #include "bbp/cuda/resources.h"
 #include "bbp/plan/planner.h"
 
@@ -22,11 +22,13 @@ struct SumRows {
   static constexpr u32 kPrimes = 1;
   static constexpr u32 kOverflowedLists = 2;
   static constexpr u32 kResidue = 4;  // the high half of a sum modulo 2^61 - 1, and then the low
-  static constexpr u32 kFirstLimb = 6;
+  static constexpr u32 kDrawnResidue = 6;  // likewise
+  static constexpr u32 kFirstLimb = 8;
 
   unsigned long long* counters;
   int limbs;
   bool hashes = false;
+  DrawnModulus drawn = DrawnModulus();
 
   [[nodiscard]] BBP_INLINE u32 rowLength() const {
     return kFirstLimb + 2 * static_cast<u32>(limbs);
@@ -34,7 +36,7 @@ struct SumRows {
 
   // The rows of a later total of the same pass.
   [[nodiscard]] BBP_INLINE SumRows total(u32 index) const {
-    return {counters + index * kRows * rowLength(), limbs, hashes};
+    return {counters + index * kRows * rowLength(), limbs, hashes, drawn};
   }
 };
 

@@ -1,5 +1,6 @@
 #include "bbp/gpu/launch.h"
 #include "bbp/gpu/warp_sum.cuh"
+#include "bbp/series/drawn_body.h"
 
 namespace bbp {
 namespace {
@@ -11,18 +12,36 @@ __global__ __launch_bounds__(kPassThreads, 4) void sumBody(const __grid_constant
   terms.add(lane.lastNumerator, lane.lastDenominator);
   WarpSum sum(rows);
   sum.addResidues<1>({hashProduct(lane.numerator, terms.numerator)}, {terms.denominator});
-  sum.finishResidues();
+  sum.finishHash();
+}
+
+// A row of the grid for each series.
+__global__ __launch_bounds__(kPassThreads,
+                             4) void sumDrawnBody(const __grid_constant__ BodyPass pass,
+                                                  const __grid_constant__ SumRows rows) {
+  const DrawnFraction terms = DrawnBodyLane::sum(rows.drawn, pass, pass.series[blockIdx.y],
+                                                 blockIdx.x * kPassThreads + threadIdx.x);
+  WarpSum sum(rows);
+  sum.addDrawn(terms);
+  sum.finishDrawn();
 }
 
 }  // namespace
 
 void prepareBodyKernel() {
-  BBP_CUDA(cudaFuncSetAttribute(sumBody, cudaFuncAttributePreferredSharedMemoryCarveout,
-                                cudaSharedmemCarveoutMaxShared));
+  for (const auto kernel : {sumBody, sumDrawnBody}) {
+    BBP_CUDA(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                  cudaSharedmemCarveoutMaxShared));
+  }
 }
 
 void launchBody(const BodyPass& pass, const SumRows& rows, const cuda::Stream& stream) {
-  sumBody<<<divideUp(pass.lanes, kPassThreads), kPassThreads, 0, stream.get()>>>(pass, rows);
+  const u32 blocks = divideUp(pass.lanes, kPassThreads);
+  sumBody<<<blocks, kPassThreads, 0, stream.get()>>>(pass, rows);
+  if (rows.drawn.m != 0) {
+    sumDrawnBody<<<dim3(blocks, low32(pass.series.size)), kPassThreads, 0, stream.get()>>>(pass,
+                                                                                           rows);
+  }
   cuda::checkLaunch("the body of the hash");
 }
 

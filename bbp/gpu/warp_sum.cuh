@@ -16,7 +16,8 @@ class WarpSum {
   __device__ explicit WarpSum(const SumRows& rows)
       : row_(rows.counters + blockIdx.x % SumRows::kRows * rows.rowLength()),
         limbs_(rows.limbs),
-        hashes_(rows.hashes) {}
+        hashes_(rows.hashes),
+        drawnModulus_(rows.drawn) {}
 
   WarpSum(const WarpSum&) = delete;
   WarpSum& operator=(const WarpSum&) = delete;
@@ -37,26 +38,32 @@ class WarpSum {
     BBP_FOR_LANES(k, K) residue_.add(numerators[k], denominators[k]);
   }
 
-  // Comes after the last addResidues(). A block adds up its fractions, so that it inverts only
-  // once.
+  [[nodiscard]] __device__ const DrawnModulus& drawnModulus() const { return drawnModulus_; }
+  __device__ void addDrawn(const DrawnFraction& x) {
+    drawnModulus_.add(drawn_, x.numerator, x.denominator);
+  }
+
+  // Comes after the last addResidues() and addDrawn().
   __device__ void finishResidues() {
     if (!hashes_) return;
-#pragma unroll 1
-    for (int distance = 1; distance < kLanes; distance *= 2) {
-      residue_.add(__shfl_xor_sync(~0U, residue_.numerator, distance),
-                   __shfl_xor_sync(~0U, residue_.denominator, distance));
-    }
-    // Little shared memory, since the sieve has nearly all.
-    __shared__ HashFraction<u64> ofWarp[kPassThreads / kLanes];
-    if (lane() == 0) ofWarp[threadIdx.x / kLanes] = residue_;
-    __syncthreads();
-    if (threadIdx.x >= kLanes) return;
-#pragma unroll 1
-    for (u32 i = 1; i < kPassThreads / kLanes; ++i)
-      residue_.add(ofWarp[i].numerator, ofWarp[i].denominator);
-    const u64 residue = hashResidue(residue_);
-    if (lane() < 2)
-      atomicAdd(row_ + SumRows::kResidue + lane(), lane() == 0 ? high32(residue) : low32(residue));
+    finishHash();
+    if (drawnModulus_.m != 0) finishDrawn();
+  }
+
+  __device__ void finishHash() {
+    finish(
+        residue_, SumRows::kResidue,
+        [&](u64 numerator, u64 denominator) { residue_.add(numerator, denominator); },
+        [&] { return hashResidue(residue_); });
+  }
+
+  __device__ void finishDrawn() {
+    finish(
+        drawn_, SumRows::kDrawnResidue,
+        [&](u64 numerator, u64 denominator) {
+          addDrawn({drawnModulus_.least(numerator), drawnModulus_.least(denominator)});
+        },
+        [&] { return drawnModulus_.residue(drawn_); });
   }
 
   // |value| < 2^52
@@ -77,6 +84,26 @@ class WarpSum {
 
   __device__ static int lane() { return static_cast<int>(threadIdx.x % kLanes); }
 
+  // A block adds up its fractions, so that it inverts only once. `add` adds another to `own`.
+  template <class Fraction, class Add, class ResidueOfOwn>
+  __device__ void finish(const Fraction& own, u32 counter, Add add, ResidueOfOwn residueOfOwn) {
+#pragma unroll 1
+    for (int distance = 1; distance < kLanes; distance *= 2) {
+      add(__shfl_xor_sync(~0U, own.numerator, distance),
+          __shfl_xor_sync(~0U, own.denominator, distance));
+    }
+    // Little shared memory, since the sieve has nearly all. Each kind of fraction has its own.
+    __shared__ HashFraction<u64> ofWarp[kPassThreads / kLanes];
+    if (lane() == 0) ofWarp[threadIdx.x / kLanes] = {own.numerator, own.denominator};
+    __syncthreads();
+    if (threadIdx.x >= kLanes) return;
+#pragma unroll 1
+    for (u32 i = 1; i < kPassThreads / kLanes; ++i) add(ofWarp[i].numerator, ofWarp[i].denominator);
+    const u64 residue = residueOfOwn();
+    if (lane() < 2)
+      atomicAdd(row_ + counter + lane(), lane() == 0 ? high32(residue) : low32(residue));
+  }
+
   // Valid in every lane.
   template <class T>
   __device__ static T warpTotal(T value) {
@@ -93,6 +120,8 @@ class WarpSum {
   int limbs_;
   bool hashes_;
   HashFraction<u64> residue_{0, 1};
+  DrawnModulus drawnModulus_;
+  DrawnFraction drawn_;
   u32 fractions_ = 0;
   i64 kept_ = 0;
 };

@@ -75,12 +75,14 @@ void addRun(Collection& all, const RunState& state, const std::string& path) {
     all.method = state.method;
     all.formula = state.formula;
     all.hash = state.hash;
+    all.drawnPrime = state.drawnPrime;
   }
   all.files.push_back({path, state.count, state.part, state.range, state.first.has_value(),
                        state.second.has_value(), state.auditingAll});
   const std::string& earliest = all.files.front().path;
   requireSame("result", earliest, nameOfResult(all.hash), path, nameOfResult(state.hash));
   if (all.hash) requireSame("length", earliest, all.position - 1, path, state.position - 1);
+  requireSame("drawn prime", earliest, all.drawnPrime, path, state.drawnPrime);
   requireSame("position", earliest, all.position, path, state.position);
   requireSame("method", earliest, name(all.method), path, name(state.method));
   requireSame("formula", earliest, name(all.formula), path, name(state.formula));

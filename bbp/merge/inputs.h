@@ -52,6 +52,7 @@ struct Collection {
   Method method = Method::kPrime;
   Formula formula = Formula::kHutton;
   bool hash = false;
+  std::uint64_t drawnPrime = 0;
   int count = kMaxCount;  // the least that any file asks for
   double seconds = 0;
 

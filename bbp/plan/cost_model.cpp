@@ -64,7 +64,11 @@ double operationsByPrime(const SumSpec& spec, double p) {
   // Past 2^46 the sieving primes outgrow shared memory.
   const double sieve = 45 + 30 * std::max(0.0, std::log2(p) - 45);
   // A hash adds a fraction for each prime, and a term for each odd number.
-  const double hash = spec.hash ? 40 / std::log(p + 2) + 3 : 0;
+  double hash = spec.hash ? 40 / std::log(p + 2) + 3 : 0;
+  if (spec.drawnPrime != 0) {
+    hash += 60 / std::log(p + 2);
+    for (const Series& series : seriesOf(spec.formula)) hash += reach >= series.a ? 3.5 : 0;
+  }
   return hash +
          (each * arithmeticFactor(spec, p, isShort ? kFp64LadderLimit : kFp64Limit) + sieve) /
              std::log(p + 2);

@@ -129,7 +129,9 @@ SeriesList Planner::seriesAt(Range& range) const {
 
 Pass Planner::bodyPass(const SeriesList& series, Range range) const {
   const u64 count = range.high / 2 - range.low / 2;
-  const u64 length = std::clamp(count / traits_.walkLanes, 4 * kShortestPiece, kLongestPiece);
+  // Modulo a drawn prime a lane is dearer to start, and each series has lanes of its own.
+  const u64 length = std::clamp(count / traits_.walkLanes * (spec_.drawnPrime != 0 ? 4 : 1),
+                                4 * kShortestPiece, kLongestPiece);
   const u32 lanes = kBodyClasses * low32(count / (kBodyClasses * length) + 1);
   // A hash takes the residue of a total away, and that of the body is to be added.
   return {

@@ -134,6 +134,7 @@ RunState joinedRun(const Collection& all, const Merged& merged) {
   state.method = all.method;
   state.formula = all.formula;
   state.hash = all.hash;
+  state.drawnPrime = all.drawnPrime;
   state.seconds = all.seconds;
   state.auditingAll = std::ranges::any_of(all.files, &CollectedFile::auditingAll);
   for (const auto& [key, entry] : all.devices) state.devices.push_back(entry.device);
@@ -163,6 +164,7 @@ Request requestFor(const Collection& all) {
   request.method = all.method;
   request.formula = all.formula;
   request.hash = all.hash;
+  request.drawnPrime = all.drawnPrime;
   return request;
 }
 

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <random>
 #include <stdexcept>
+
+#include "bbp/sieve/host_primes.h"
 
 namespace bbp {
 namespace {
@@ -20,6 +23,7 @@ SumSpec firstSpec(const Request& request) {
   SumSpec spec{request.position, method, request.formula.value_or(kFastestFormula),
                request.arithmetic};
   spec.hash = request.hash;
+  spec.drawnPrime = request.drawnPrime;
   spec.width = widthFor(spec, request.count, request.guardBits);
   return spec;
 }
@@ -46,6 +50,14 @@ void checkVerifyingSum(const Request& request) {
 }
 
 }  // namespace
+
+std::uint64_t drawPrime() {
+  std::random_device source;
+  std::uniform_int_distribution<std::uint64_t> numbers(kDrawnPrimes.low, kDrawnPrimes.high - 1);
+  for (;;) {
+    if (const std::uint64_t number = numbers(source) | 1; isPrime(number)) return number;
+  }
+}
 
 void checkRequest(const Request& request) {
   if (request.count < 1 || request.count > kMaxCount) {

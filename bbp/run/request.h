@@ -86,6 +86,9 @@ struct Result {
   std::optional<std::string> unsaved;
 };
 
+// One of kDrawnPrimes, each with the same chance.
+std::uint64_t drawPrime();
+
 // Throws std::invalid_argument if the request, or its verifying run, could not be computed.
 void checkRequest(const Request& request);
 

@@ -164,6 +164,7 @@ class Run {
     result.range = sum.whole().range;
     result.share = sum.total();
     if (!result.spec.hash) result.share.hash.reset();  // that of an empty sum is 0
+    if (result.spec.drawnPrime == 0) result.share.drawn.reset();
     result.stopped = ending == Ending::kStopped;
     result.disputed = ending == Ending::kDisputed;
     if (ending == Ending::kUnrepaired) result.selfCheck = false;
@@ -176,6 +177,7 @@ class Run {
       result.verified = certificate.verified;
       result.digits = certificate.failedCheck() ? certificate.rejectedDigits : certificate.digits;
       result.hash = certificate.hash;
+      result.drawnHash = certificate.drawnHash;
     }
     result.computeSeconds = clock_.seconds();
     coordinator_.report(result);

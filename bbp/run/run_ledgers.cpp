@@ -59,6 +59,8 @@ Request resumedRequest(Request request, const RunState& stored) {
   if (!request.countGiven) request.count = stored.count;
   requireSame(request, "result", nameOfResult(stored.hash), nameOfResult(request.hash));
   if (request.hash) requireSame(request, "length", stored.position - 1, request.position - 1);
+  if (request.drawnPrime == 0) request.drawnPrime = stored.drawnPrime;
+  requireSame(request, "drawn prime", stored.drawnPrime, request.drawnPrime);
   requireSame(request, "position", stored.position, request.position);
   requireSame(request, "method", name(stored.method), name(*request.method));
   requireSame(request, "formula", name(stored.formula), name(*request.formula));
@@ -88,6 +90,7 @@ RunLedgers::RunLedgers(const Request& request, const std::optional<RunState>& st
   header_.method = sum.spec.method;
   header_.formula = sum.spec.formula;
   header_.hash = request.hash;
+  header_.drawnPrime = request.drawnPrime;
   header_.part = request.part;
   header_.range = request.range;
   if (header_.starts.size() == kMostStarts) header_.starts.pop_back();

@@ -71,6 +71,10 @@ void checkSpec(const SumSpec& spec, Range range) {
   if (spec.hash && (spec.method != Method::kPrime || spec.position - 1 > kMostHashedDigits)) {
     throw std::invalid_argument("a hash needs the method prime, and covers at most 8e17 digits");
   }
+  if (spec.drawnPrime != 0 &&
+      (!spec.hash || !kDrawnPrimes.contains(spec.drawnPrime) || spec.drawnPrime % 2 == 0)) {
+    throw std::invalid_argument("a drawn prime needs a hash, and lies between 3 * 2^60 and 2^62");
+  }
   if (spec.width < kMinWidth || spec.width > kMaxWidth || spec.width % kLimbBits != 0) {
     throw std::invalid_argument(
         fmt::format("a width of {} bits is not a multiple of {} between {} and {}", spec.width,

@@ -14,6 +14,9 @@ inline constexpr std::uint64_t kMaxPosition = 1'000'000'000'000'000'000;
 inline constexpr std::uint64_t kMostHashedDigits = 800'000'000'000'000'000;
 inline constexpr int kMaxCount = 1000;
 
+// Above every denominator of a hash, and within Montgomery's arithmetic.
+inline constexpr Range kDrawnPrimes{std::uint64_t{3} << 60, std::uint64_t{1} << 62};
+
 // Bits between the last digit and the error bound: one run in 2^24 has to be repeated wider.
 inline constexpr int kGuardBits = 24;
 
@@ -33,7 +36,8 @@ struct SumSpec {
   int width = 4 * kLimbBits;  // bits after the point, a multiple of kLimbBits
   bool hash = false;          // by prime: also hash the position - 1 digits before these, and the 3
 
-  // With `hash`: the same whole number is also taken modulo this prime, unless it is 0.
+  // With `hash`: the same whole number is also taken modulo this one of kDrawnPrimes, unless it is
+  // 0.
   std::uint64_t drawnPrime = 0;
 
   // The digits are the leading ones of frac(2^shift * pi).
@@ -55,10 +59,6 @@ bool fp64IsExact(const SumSpec& spec, Range range);
 // Throws std::invalid_argument, naming the limit, if the position or the width is out of bounds or
 // the spec asks for doubles where they are not exact.
 void checkSpec(const SumSpec& spec, Range range);
-
-// A random prime for SumSpec::drawnPrime. It lies between 3 * 2^60 and 2^62, and so above every
-// denominator of a hash.
-std::uint64_t drawPrime();
 
 // What a verifying run uses.
 Formula otherFormula(Formula formula);

@@ -17,11 +17,11 @@ namespace {
 constexpr std::array kArithmetics{Arithmetic::kAuto, Arithmetic::kMontgomery};
 
 // Element n is the hash once n of `digits` have been appended.
-std::vector<u64> hashesOf(u64 start, const std::string& digits) {
+std::vector<u64> hashesOf(u64 start, const std::string& digits, u64 modulus = kHashModulus) {
   std::vector<u64> hashes{start};
   for (const char digit : digits) {
     const auto value = std::stoull(std::string(1, digit), nullptr, 16);
-    hashes.push_back(static_cast<u64>((u128{hashes.back()} * 16 + value) % kHashModulus));
+    hashes.push_back(static_cast<u64>((u128{hashes.back()} * 16 + value) % modulus));
   }
   return hashes;
 }
@@ -33,9 +33,21 @@ class TwinAndHash : public DeviceTest {
     if (!IsSkipped()) backend_ = onGpu() ? makeGpuBackend(0) : makeCpuBackend(2);
   }
 
-  Share wholeSum(u64 digits, Formula formula, Arithmetic arithmetic) {
-    SumSpec spec{
-        .position = digits + 1, .formula = formula, .arithmetic = arithmetic, .hash = true};
+  // The least, the greatest, or any between.
+  u64 somePrime() {
+    const u64 kind = random_() % 3;
+    u64 prime =
+        kind == 0 ? kDrawnPrimes.low : kDrawnPrimes.high - 1 - (kind - 1) * (random_() >> 5);
+    while (!isPrime(prime)) prime = kind == 0 ? prime + 1 : prime - 1;
+    return prime;
+  }
+
+  Share wholeSum(u64 digits, Formula formula, Arithmetic arithmetic, u64 drawnPrime = 0) {
+    SumSpec spec{.position = digits + 1,
+                 .formula = formula,
+                 .arithmetic = arithmetic,
+                 .hash = true,
+                 .drawnPrime = drawnPrime};
     spec.width = widthFor(spec, 1 + static_cast<int>(random_() % 40));
     Share share = backend_->compute(spec, wholeRange(spec), {}).value();
     EXPECT_TRUE(share.twin.value().agreesWith(share.sum)) << digits << ' ' << name(formula);
@@ -53,11 +65,13 @@ class TwinAndHash : public DeviceTest {
 
   void expectDefinition(SumSpec spec, Range range) {
     spec.hash = spec.position - 1 <= kMostHashedDigits;
+    spec.drawnPrime = spec.hash ? somePrime() : 0;
     const Share expected = selftest::primesByDefinition(spec, range);
     for (const Arithmetic arithmetic : kArithmetics) {
       spec.arithmetic = arithmetic;
       const Share share = backend_->compute(spec, range, {}).value();
-      EXPECT_TRUE(share.twin && share.hash.has_value() == spec.hash && share.agreesWith(expected))
+      EXPECT_TRUE(share.twin && share.hash.has_value() == spec.hash &&
+                  share.drawn.has_value() == spec.hash && share.agreesWith(expected))
           << spec.position << ' ' << name(spec.formula) << ' ' << name(arithmetic) << ' '
           << range.low << ':' << range.high;
     }
@@ -73,6 +87,31 @@ TEST_P(TwinAndHash, HashesAreThoseOfWholeNumberPi) {
   for (int i = 0; i < 20; ++i) {
     const u64 digits = random_() % hashes.size();
     expectHash(digits, hashes[digits]);
+  }
+}
+
+TEST_P(TwinAndHash, HashesModuloADrawnPrimeAreThoseOfWholeNumberPi) {
+  const std::string pi = digitsOfPi(20'000);
+  for (u64 i = 0; i < 120; ++i) {
+    const u64 digits = i < 100 ? i : random_() % pi.size();
+    const u64 prime = somePrime();
+    const Share share =
+        wholeSum(digits, kFormulas[i % 2].formula, kArithmetics[random_() % 2], prime);
+    EXPECT_EQ(share.drawn, (Residue{hashesOf(3, pi, prime)[digits], prime})) << digits;
+    EXPECT_EQ(share.hash, hashesOf(3, pi)[digits]) << digits;
+  }
+}
+
+// Only there do the lanes of the body go in blocks, for many more than its unreduced steps.
+TEST_P(TwinAndHash, FarHashesModuloADrawnPrimeFollowFromEachOther) {
+  for (int i = 0; i < 3; ++i) {
+    const u64 digits = (onGpu() ? 3'000'000'000 : 5'000'000) + random_() % 1'000'000;
+    const u64 prime = somePrime();
+    const Share before = wholeSum(digits, Formula::kHutton, Arithmetic::kAuto, prime);
+    const Share after = wholeSum(digits + 1, Formula::kBellard, Arithmetic::kAuto, prime);
+    EXPECT_EQ(hashesOf(before.drawn.value().value, before.sum.certifiedDigits(1).value(), prime)[1],
+              after.drawn.value().value)
+        << digits << ' ' << prime;
   }
 }
 

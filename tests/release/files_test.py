@@ -1,6 +1,6 @@
-"""The files that release 0.1.0 wrote still open, resume, merge and predict."""
+"""The files that the releases wrote still open, resume, merge and predict."""
 
-from tests.release.released import CPU, ReleaseTest, published
+from tests.release.released import CPU, DATA, ReleaseTest, published
 from tests.support import built
 
 POSITION = 100_000_001
@@ -100,6 +100,46 @@ class ReleasedParts(StoredRunTest):
         report = self.report("merge parts")
         self.assertEqual(report["digits"], DIGITS)
         self.assertIs(report["verified"], True)
+
+
+class ReleasedVersion2(StoredRunTest):
+    files = DATA / "release-0.2.0"
+    HASH = "1726877316060431317"  # y-cruncher's, as in hashes.tsv
+
+    def test_a_stopped_run_resumes_with_its_self_check(self):
+        report = self.resume("stopped.ckpt")
+        self.assertEqual(report["digits"], DIGITS)
+        self.assertIs(report["self_check"], True)
+
+    def test_a_stopped_hash_resumes(self):
+        self.assertGreater(self.report("status hash.ckpt", 75)["fraction_done"], 0)
+        self.assertEqual(self.report(f"--checkpoint hash.ckpt {CPU}")["hash"], self.HASH)
+        self.assertEqual(self.report("status hash.ckpt")["workers"][0]["host"], "n1")
+
+    def test_a_finished_hash_opens(self):
+        self.assertEqual(self.report("status finished-hash.ckpt")["hash"], "1847535796950974124")
+
+    def test_a_stopped_verify_resumes(self):
+        command = f"verify passage.txt --from {POSITION} --checkpoint verify.ckpt {CPU}"
+        self.assertEqual(self.report(command)["verdict"], "match")
+        self.assertEqual(self.report("status verify.ckpt")["workers"][0]["host"], "n1")
+
+    def test_a_finished_verify_can_be_repeated(self):
+        report = self.report(f"verify digits.txt --checkpoint verified.ckpt {CPU}")
+        self.assertEqual(report["verdict"], "match")
+
+    def test_old_parts_merge_with_new_ones(self):
+        self.resume("parts/first-3.ckpt", "--part 3/4")
+        self.bbppi(f"{RUN} --part 4/4 --checkpoint parts/first-4.ckpt")
+        self.bbppi(f"{RUN} --second --part 2/2 --checkpoint parts/second-2.ckpt")
+        report = self.report("merge parts")
+        self.assertEqual(report["digits"], DIGITS)
+        self.assertIs(report["self_check"], True)
+        self.assertIs(report["verified"], True)
+
+    def test_an_old_part_of_a_hash_merges_with_a_new_one(self):
+        self.bbppi(f"hash --up-to 83048203 {CPU} --part 2/2 --checkpoint hash-parts/first-2.ckpt")
+        self.assertEqual(self.bbppi("merge hash-parts"), self.HASH + "\n")
 
 
 class ReleasedCalibration(ReleaseTest):

@@ -1,4 +1,4 @@
-"""Runs the program under test among copies of the files that release 0.1.0 wrote."""
+"""Runs the program under test among copies of the files that a release wrote."""
 
 import json
 import shutil
@@ -20,11 +20,13 @@ def published(position):
 
 
 class ReleaseTest(unittest.TestCase):
+    files = FILES
+
     def setUp(self):
         scratch = tempfile.TemporaryDirectory()
         self.addCleanup(scratch.cleanup)
         self.folder = Path(scratch.name)
-        shutil.copytree(FILES, self.folder, dirs_exist_ok=True)
+        shutil.copytree(self.files, self.folder, dirs_exist_ok=True)
         shutil.copy(DATA / "published-digits.tsv", self.folder)
         # The digits at 1e6, claimed one position early.
         (self.folder / "shifted.csv").write_text("999999,26C65E52CB4593\n")

@@ -96,6 +96,17 @@ Big numeratorOver(const Terms& terms, u64 shift, u64 m) {
   return total;
 }
 
+// The terms over m, modulo a prime that is larger.
+Big termsOver(const Terms& terms, u64 shift, u64 m, u64 prime) {
+  Big total = 0;
+  for (const PlainSeries& series : terms) {
+    if (m > 2 * shift / series.a) continue;
+    total +=
+        series.weights[m % 8] * Big{powerOfTwo((2 * shift + series.b - series.a * m) / 2, prime)};
+  }
+  return total * inverse(m, prime);
+}
+
 Interval intervalOf(const Big& units, int width, u64 error) {
   const Big withLeadingOne = lowBits(units, width) + twoToThe(width);
   return Interval::fromHex(withLeadingOne.str(0, std::ios::hex).substr(1), error).value();
@@ -109,10 +120,12 @@ Share primesByDefinition(const SumSpec& spec, Range range) {
   Big sum = 0;
   Big twin = 0;
   Big wholes = 0;  // the terms less the fractions, modulo 2^61 - 1
+  Big drawn = 0;   // the same modulo the drawn prime
   u64 primes = 0;
   u64 fractions = 0;
   for (u64 m = range.low | 1; m < range.high && m <= largestDenominator(spec); m += 2) {
     Big overM = numeratorOver(formula, spec.shift(), m);
+    if (spec.drawnPrime != 0) drawn += termsOver(formula, spec.shift(), m, spec.drawnPrime);
     if (isPrime(m)) {
       ++primes;
       for (const auto& [q, numerator] : numeratorsOverPowers(formula, spec.shift(), m)) {
@@ -120,6 +133,8 @@ Share primesByDefinition(const SumSpec& spec, Range range) {
         sum += fraction;
         twin += fraction;
         ++fractions;
+        if (spec.drawnPrime != 0)
+          drawn -= Big{wordResidue(numerator, q)} * inverse(q, spec.drawnPrime);
         if (q == m) {
           overM -= wordResidue(numerator, q);
         } else {
@@ -138,6 +153,9 @@ Share primesByDefinition(const SumSpec& spec, Range range) {
   Share share{intervalOf(sum, spec.width, fractions), primes,
               intervalOf(twin, spec.width, fractions)};
   if (spec.hash) share.hash = wordResidue(wholes + (sum >> spec.width), kHashModulus);
+  if (spec.drawnPrime != 0) {
+    share.drawn = {wordResidue(drawn + (sum >> spec.width), spec.drawnPrime), spec.drawnPrime};
+  }
   return share;
 }
 

@@ -12,6 +12,7 @@
 #include "bbp/arith/limits.h"
 #include "bbp/reference/known_digits.h"
 #include "bbp/series/formula.h"
+#include "bbp/sieve/host_primes.h"
 #include "bbp/util/time.h"
 
 namespace bbp::selftest {
@@ -151,8 +152,11 @@ Result checkTwinAndHash(Backend& backend, Arithmetic arithmetic, u64 seed) {
     }
     for (const auto& [position, range] : narrowRanges(arithmetic, random)) {
       spec.position = position;
+      spec.drawnPrime = kDrawnPrimes.low + random() % (kDrawnPrimes.size() / 2);
+      while (!isPrime(spec.drawnPrime)) ++spec.drawnPrime;
       const Share share = backend.compute(spec, range, {}).value();
-      if (!share.twin || !share.hash || !share.agreesWith(primesByDefinition(spec, range))) {
+      if (!share.twin || !share.hash || !share.drawn ||
+          !share.agreesWith(primesByDefinition(spec, range))) {
         return {
             CheckStatus::kWrong,
             fmt::format("range {}:{}, formula {}: its share, twin or hash is wrong at position {}",

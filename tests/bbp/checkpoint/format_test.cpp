@@ -60,6 +60,21 @@ TEST(Format, RoundTrips) {
   }
 }
 
+TEST(Format, KeepsTheDrawnPrimeAndItsHashes) {
+  constexpr std::uint64_t kPrime = (std::uint64_t{1} << 62) - 57;
+  RunState state = stateWith({{5, 9}});
+  state.hash = state.first->spec.hash = true;
+  state.drawnPrime = state.first->spec.drawnPrime = kPrime;
+  state.first->records.front().share.hash = 7;
+  EXPECT_THROW(formatState(state), std::invalid_argument);
+  state.first->records.front().share.drawn = {kPrime - 1, kPrime};
+  const std::string text = formatState(state);
+  EXPECT_EQ(parseState(text), state);
+
+  const std::string composite = replaced(checkFraming(text), "847\n", "849\n");
+  EXPECT_THAT(refusalOf(addFraming(composite)), HasSubstr("no prime"));
+}
+
 TEST(Format, OpensVersion1) {
   EXPECT_EQ(parseState(test::contentsOf("tests/data/version-1.ckpt")), richState());
 }
