@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <future>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -80,7 +81,7 @@ struct Finding {
 };
 
 // The first query of check(count). Others follow only where an interval cannot decide: after some
-// 60 nines or zeros in pi.
+// 20 nines or zeros in pi.
 Query queryFor(std::uint64_t count);
 
 // Throws a std::runtime_error if `count` digits and their check cannot fit in memory. It says what
@@ -88,8 +89,8 @@ Query queryFor(std::uint64_t count);
 void requireRoom(std::uint64_t count, const Resources& resources, std::uint64_t held = 0);
 
 // Starts to load what a check of about `count` digits will need on the GPU, and returns at once.
-// Optional: call it before reading the file.
-void prepare(std::uint64_t count, const Resources& resources);
+// Optional: call it before reading the file, and keep the result, whose destructor waits.
+std::future<void> prepare(std::uint64_t count, const Resources& resources);
 
 // A fault of the hardware is a std::runtime_error, never a finding.
 class Check {

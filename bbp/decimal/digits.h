@@ -31,9 +31,13 @@ class Digits {
   // The most significant first. The last is filled up with zeros.
   [[nodiscard]] std::span<const std::uint64_t> limbs() const { return limbs_; }
 
+  // Whether the limbs still have the sum that they had when they were appended.
+  [[nodiscard]] bool isIntact() const;
+
  private:
   std::vector<std::uint64_t> limbs_;
   std::uint64_t size_ = 0;
+  std::uint64_t sum_ = 0;  // modulo 2^64
 };
 
 }  // namespace bbp::decimal

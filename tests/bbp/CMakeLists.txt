@@ -26,3 +26,7 @@ bbppi_add_device_test(api_test
 bbppi_add_test(formats_test
   SOURCES verify/formats/digit_file_test.cpp verify/formats/text_kinds_test.cpp
   LIBRARIES bbp_formats fmt::fmt)
+
+bbppi_add_device_test(decimal_test
+  SOURCES decimal/limbs_test.cpp decimal/check_test.cpp decimal/memory_test.cpp
+  LIBRARIES bbp_decimal Boost::headers gmp::gmp)
