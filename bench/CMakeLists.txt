@@ -1,6 +1,16 @@
+# decimal_files.py runs this one. MPFR computes the digits that it checks.
+bbppi_find_library(mpfr mpfr.h)
+if(TARGET mpfr::mpfr)
+  add_executable(bbppi_decimal decimal.cpp)
+  target_link_libraries(bbppi_decimal PRIVATE bbppi_options bbp_decimal fmt::fmt mpfr::mpfr gmp::gmp)
+  set_target_properties(bbppi_decimal PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+else()
+  message(STATUS "bbppi: the benchmark of decimal files needs MPFR")
+endif()
+
 # figures.py runs this program and bbppi, and writes docs/performance.md.
 if(NOT BBPPI_HAVE_CUDA)
-  message(STATUS "bbppi: the benchmarks need CUDA; bench/figures.py times the CPU without them")
+  message(STATUS "bbppi: the other benchmarks need CUDA; bench/figures.py times the CPU without them")
   return()
 endif()
 

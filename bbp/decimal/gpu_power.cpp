@@ -8,6 +8,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -92,12 +93,20 @@ u64 transformLength(u64 limbs, bool last) {
   return whole;
 }
 
+std::size_t freeGpuBytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  BBP_CUDA(cudaMemGetInfo(&free, &total));
+  return free;
+}
+
 class CufftPower final : public GpuPower {
  public:
   explicit CufftPower(int gpu) : gpu_(gpu) {
     onGpu({}, [this](StepStatus&) {
       if (!cufft().loaded()) throw std::runtime_error(cufft().file() + " is not installed");
       plans_.try_emplace(kShortestTransform, kShortestTransform);
+      stream_.emplace();
     });
   }
 
@@ -106,7 +115,10 @@ class CufftPower final : public GpuPower {
 
   ~CufftPower() override {
     try {
-      onGpu({}, [this](StepStatus&) { plans_.clear(); });
+      onGpu({}, [this](StepStatus&) {
+        plans_.clear();
+        stream_.reset();
+      });
     } catch (const std::exception&) {
       plans_.clear();  // a device that has failed has been reported by now
     }
@@ -114,15 +126,17 @@ class CufftPower final : public GpuPower {
 
   u64 mostDigits() override {
     std::size_t free = 0;
-    std::size_t total = 0;
-    onGpu({}, [&](StepStatus&) { BBP_CUDA(cudaMemGetInfo(&free, &total)); });
+    onGpu({}, [&](StepStatus&) { free = freeGpuBytes(); });
     return free / kGpuBytesPerDigit;
   }
 
   bool compute(u64 exponent, u64 width, const Monitor& monitor, Limbs& power) override {
     bool fits = true;
     onGpu(monitor, [&](StepStatus& status) {
-      const cuda::Stream stream;
+      // No plans are made where not even the limbs and their values fit.
+      fits = shortLimbsOf(exponent, width) * (sizeof(int) + sizeof(double)) <= freeGpuBytes();
+      if (!fits) return;
+      const cuda::Stream& stream = *stream_;
       Memory memory;
       try {
         memory = allocate(exponent, width, status);
@@ -207,7 +221,8 @@ class CufftPower final : public GpuPower {
   }
 
   int gpu_;
-  std::map<u64, Transforms> plans_;  // by length
+  std::optional<cuda::Stream> stream_;  // outlives the plans, which remember it
+  std::map<u64, Transforms> plans_;     // by length
 };
 
 }  // namespace

@@ -22,6 +22,8 @@ namespace {
 using std::filesystem::path;
 
 constexpr u64 kUnlimited = std::numeric_limits<u64>::max();
+// The stacks and heaps of new threads count against ulimit, though they stay empty.
+constexpr u64 kBytesOfThreads = 256 << 20;
 constexpr double kBytesOfDigit = static_cast<double>(sizeof(u64)) / Digits::kDigitsOfLimb;
 
 // The number after the word `key`, or the first in the file.
@@ -89,7 +91,8 @@ u64 availableMemory(const path& root) {
        {std::pair{RLIMIT_AS, "VmSize:"}, std::pair{RLIMIT_DATA, "VmData:"}}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
       const u64 used = numberIn(root / "proc/self/status", key).value_or(0) * 1024;
-      left = std::min(left, leftOf(limit.rlim_cur, used));
+      const u64 free = leftOf(limit.rlim_cur, used);
+      left = std::min(left, free - std::min(free / 2, kBytesOfThreads));
     }
   }
   return left;
