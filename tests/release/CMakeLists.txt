@@ -1,7 +1,8 @@
-# What release 0.1.0 promised. Later releases may add to it, and take nothing away.
+# What the releases promised. Later releases may add to it, and take nothing away.
 bbppi_add_python_test(interface_test.py ReleasedOptions ReleasedJson ReleasedExitCodes
                       ReleasedNames)
-bbppi_add_python_test(files_test.py ReleasedCheckpoints ReleasedParts ReleasedCalibration)
+bbppi_add_python_test(files_test.py ReleasedCheckpoints ReleasedParts ReleasedVersion2
+                      ReleasedCalibration)
 
 # It links the public library alone, as a user's program does.
 add_executable(released_header released_header.cpp)
