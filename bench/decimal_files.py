@@ -51,9 +51,10 @@ def main() -> None:
     parser.add_argument("--digits", type=float, default=1e8, help="of the right file")
     parser.add_argument("--gpu", type=float, nargs="*", default=[], help="lengths, such as 1e9")
     arguments = parser.parse_args()
-    folder, count = arguments.folder or arguments.build, int(arguments.digits)
-    helper = str(arguments.build / "bench/bbppi_decimal")
-    verify = [str(arguments.build / "bbppi"), "verify", "--quiet"]
+    build = arguments.build.resolve()
+    folder, count = arguments.folder or build, int(arguments.digits)
+    helper = str(build / "bench/bbppi_decimal")
+    verify = [str(build / "bbppi"), "verify", "--quiet"]
 
     right, note = folder / f"pi-{count}.txt", folder / f"pi-{count}.json"
     if not note.exists():
