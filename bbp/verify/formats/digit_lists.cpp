@@ -43,7 +43,7 @@ std::optional<std::string> digitsOfWords(const Lines& lines) {
   return digits;
 }
 
-std::optional<std::string> digitsOfBFile(const Lines& lines) {
+bool startsLikeBFile(const Lines& lines) {
   Lines rows = lines;
   std::erase_if(rows, isComment);
   constexpr std::size_t kTellingRows = 5;
@@ -52,8 +52,13 @@ std::optional<std::string> digitsOfBFile(const Lines& lines) {
     const auto words = wordsOf(rows[i].text, kSpaces);
     if (words.size() == 2) start.append(words[1]).append(" ");
   }
-  if (start != "3 2 4 3 15 " && start != "3 1 4 1 5 ") return std::nullopt;
+  return start == "3 2 4 3 15 " || start == "3 1 4 1 5 ";
+}
 
+std::optional<std::string> digitsOfBFile(const Lines& lines) {
+  if (!startsLikeBFile(lines)) return std::nullopt;
+  Lines rows = lines;
+  std::erase_if(rows, isComment);
   std::string digits;
   std::optional<std::uint64_t> above;
   for (const Line& row : rows) {

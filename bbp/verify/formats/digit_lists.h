@@ -11,7 +11,10 @@ namespace bbp::formats {
 // The digits of "0x243F6A88, 0x85A308D3, ...", if the text is only such words.
 std::optional<std::string> digitsOfWords(const Lines& lines);
 
-// 3.243F... or 3.1415..., if the text is a b-file of the OEIS that starts so: "1 3", "2 2", "3 4".
+// A b-file of the OEIS has an index and a digit on each line: "1 3", "2 2", "3 4" in hex.
+bool startsLikeBFile(const Lines& lines);
+
+// 3.243F... or 3.1415..., if the text is such a file.
 std::optional<std::string> digitsOfBFile(const Lines& lines);
 
 }  // namespace bbp::formats

@@ -11,17 +11,18 @@ namespace bbp::formats {
 struct Bookmark {
   std::uint64_t offset = 0;
   std::uint64_t line = 0;
+  bool inLine = false;
 };
 
 class DigitStream {
  public:
   virtual ~DigitStream() = default;
 
-  // Hex digits in either case, valid until the next call. Only the end gives none. `position` is
+  // Digits, in either case, valid until the next call. Only the end gives none. `position` is
   // that of the first of them.
   virtual std::string_view next(std::uint64_t position) = 0;
 
-  // Where next() goes on. Nothing in the middle of a character; always something at the start.
+  // Where next() goes on. Perhaps nothing near the end; always something at the start.
   [[nodiscard]] virtual std::optional<Bookmark> bookmark() const = 0;
 
   [[nodiscard]] virtual bool canGoBack() const = 0;

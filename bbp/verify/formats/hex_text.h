@@ -17,7 +17,13 @@ constexpr bool isDecimal(char c) { return static_cast<unsigned char>(c - '0') < 
 constexpr bool isHexLetter(char c) { return static_cast<unsigned char>((c | ' ') - 'a') < 6; }
 constexpr bool isHex(char c) { return isDecimal(c) != isHexLetter(c); }
 constexpr bool isSpace(char c) { return (c == ' ') != (static_cast<unsigned char>(c - '\t') < 5); }
+constexpr bool isLetter(char c) { return static_cast<unsigned char>((c | ' ') - 'a') < 26; }
 constexpr bool isStray(char c) { return !isHex(c) && !isSpace(c); }
+
+// Logs have backspaces and escapes, and DOS ended a file with 0x1A.
+constexpr bool isControlByte(char c) {
+  return static_cast<unsigned char>(c) < ' ' && !isSpace(c) && c != '\b' && c != 0x1A && c != 0x1B;
+}
 
 // In upper case, without white space.
 std::string squeezed(std::string_view digits);

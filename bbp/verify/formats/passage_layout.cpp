@@ -1,0 +1,222 @@
+#include "bbp/verify/formats/passage_layout.h"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <vector>
+
+#include "bbp/util/text.h"
+#include "bbp/verify/formats/text_input.h"
+
+namespace bbp::formats {
+namespace {
+
+constexpr std::size_t kLongestLabel = 60;
+constexpr std::size_t kMostLabelDigits = 18;
+constexpr std::size_t kLayoutBytes = 2048;
+
+// The counts of a block fit in a byte, which gives vector code the most lanes.
+constexpr std::size_t kBlockBytes = 240;
+
+template <class Test>
+std::size_t lengthWhile(std::string_view text, Test test) {
+  constexpr std::size_t kStep = 32;
+  std::size_t at = 0;
+  for (const std::size_t step : {8 * kStep, kStep}) {
+    for (; at + step <= text.size(); at += step) {
+      std::uint8_t failed = 0;
+      for (std::size_t i = 0; i < step; ++i)
+        failed |= static_cast<std::uint8_t>(!test(text[at + i]));
+      if (failed != 0) break;
+    }
+  }
+  while (at < text.size() && test(text[at])) ++at;
+  return at;
+}
+
+// Takes a number like 1,000 or 1 000 from the start of `text`.
+std::optional<std::uint64_t> takeNumber(std::string_view& text) {
+  const auto isGroup = [&] {
+    return std::string_view(",.' _").find(text[0]) != std::string_view::npos &&
+           lengthWhile(text.substr(1, 4), isDecimal) == 3;
+  };
+  std::uint64_t value = 0;
+  std::size_t digits = 0;
+  for (; !text.empty() && (isDecimal(text[0]) || isGroup()); text.remove_prefix(1)) {
+    if (!isDecimal(text[0])) continue;
+    value = 10 * value + static_cast<std::uint64_t>(text[0] - '0');
+    ++digits;
+  }
+  return digits <= kMostLabelDigits ? std::optional(value) : std::nullopt;
+}
+
+std::string_view fromDecimal(std::string_view text) {
+  return {std::ranges::find_if(text, isDecimal), text.end()};
+}
+
+std::string lettersOf(std::string_view text) {
+  std::string letters;
+  std::ranges::copy_if(text, std::back_inserter(letters), isLetter);
+  return letters;
+}
+
+// What may be a label at the start of a line, without its mark.
+std::string_view beforeMark(std::string_view line, char mark) {
+  const std::string_view start = line.substr(0, kLongestLabel);
+  const auto number = static_cast<std::size_t>(fromDecimal(start).data() - start.data());
+  const std::size_t end =
+      start.find_first_of(mark == ' ' ? kGaps : std::string_view(&mark, 1), number);
+  return start.substr(0, end == std::string_view::npos ? 0 : end);
+}
+
+std::string separatorsIn(std::string_view text, const Layout& layout) {
+  constexpr std::ptrdiff_t kRepeats = 3;
+  text = text.substr(0, lengthWhile(text, [&](char c) {
+                       return layout.isDigit(c) || isGap(c) ||
+                              kGroupMarks.find(c) != std::string_view::npos;
+                     }));
+  while (!text.empty() && !layout.isDigit(text.back())) text.remove_suffix(1);
+  std::string separators;
+  std::ranges::copy_if(kGroupMarks, std::back_inserter(separators),
+                       [&](char c) { return std::ranges::count(text, c) >= kRepeats; });
+  return separators;
+}
+
+// A label must give the position on the second and third lines, or count them.
+bool hasLabelsBefore(const Layout& layout, const Lines& lines) {
+  std::uint64_t count = layout.digitsIn(lines[0].text.substr(0, layout.runIn(lines[0].text)));
+  if (count < 8) return false;
+  bool arePositions = true;
+  std::vector<std::uint64_t> numbers;
+  for (std::size_t i = 1; i < lines.size(); ++i) {
+    const std::string_view digits = layout.withoutLabelBefore(lines[i].text);
+    const std::size_t more = layout.digitsIn(digits.substr(0, layout.runIn(digits)));
+    if (digits.size() == lines[i].text.size() || more == 0) break;
+    const Label label = labelIn(beforeMark(lines[i].text, *layout.markBefore)).value();
+    arePositions = arePositions && (label.fits(count) || label.fits(count + more));
+    count += more;
+    numbers.push_back(label.first);
+  }
+  if (numbers.size() < 2) {
+    // One group of digits may fit by chance.
+    return !numbers.empty() && arePositions && (layout.markBefore != ' ' || count >= 40);
+  }
+  return arePositions ||
+         (numbers[1] == numbers[0] + 1 && (layout.markBefore != ' ' || count >= 40));
+}
+
+void findLabelsBefore(Layout& layout, const Lines& lines) {
+  for (const char mark : std::string_view(":|)] ")) {
+    layout.markBefore = mark;
+    layout.wordsBefore = mark == ' ' ? "" : lettersOf(beforeMark(lines[1].text, mark));
+    if (hasLabelsBefore(layout, lines)) return;
+  }
+  layout.markBefore.reset();
+}
+
+void findLabelsAfter(Layout& layout, const Lines& lines) {
+  std::array<char, 2> marks{};
+  std::array<bool, 2> fit{};
+  std::uint64_t count = 0;
+  std::uint64_t firstCount = 0;
+  for (std::size_t i = 0; i < marks.size(); ++i) {
+    const std::string_view line = i == 0 ? lines[i].text : layout.withoutLabelBefore(lines[i].text);
+    const std::string_view rest = line.substr(layout.runIn(line));
+    const std::string_view text = rest.empty() ? lastOfWords(line) : rest;
+    const std::optional<Label> label = labelIn(text);
+    if (!label || (!rest.empty() && isLetter(rest[0]))) break;
+    count += layout.digitsIn({line.data(), text.data()});
+    if (i == 0) firstCount = count;
+    marks[i] = rest.empty() ? ' ' : rest[0];
+    fit[i] = label->fits(count) && count >= 8;
+  }
+  const bool repeats = marks[0] != '\0' && marks[0] == marks[1];
+  const bool isMarked = std::string_view(":|#/([<;").find(marks[0]) != std::string_view::npos;
+  if (isMarked ? repeats || fit[0] : repeats && fit[0] && fit[1]) {
+    layout.markAfter = marks[0];
+    if (fit[0]) layout.lineDigits = firstCount;
+  }
+}
+
+}  // namespace
+
+std::optional<Label> labelIn(std::string_view text) {
+  text = trimmed(text);
+  if (text.size() > kLongestLabel) return std::nullopt;
+  if (std::ranges::any_of(text, isControlByte)) return std::nullopt;
+  text = fromDecimal(text);
+  if (text.empty()) return std::nullopt;
+  const std::optional<std::uint64_t> first = takeNumber(text);
+  std::optional<std::uint64_t> last = first;
+  if (const std::string_view rest = fromDecimal(text); !rest.empty()) {
+    const std::string_view between = trimmed({text.data(), rest.data()});
+    if (between != "-" && between != "\u2013" && between != ".." && between != "to") {
+      return std::nullopt;
+    }
+    text = rest;
+    last = takeNumber(text);
+  }
+  if (!first || !last || *last < *first || !fromDecimal(text).empty()) return std::nullopt;
+  return Label{*first, *last};
+}
+
+Layout Layout::of(std::string_view text, int radix) {
+  Layout layout{radix};
+  layout.separators = separatorsIn(layout.withPlainGaps(text.substr(0, kLayoutBytes)), layout);
+  const std::string plain = layout.withPlainGaps(text.substr(0, kLayoutBytes));
+  Lines lines = linesOf(plain);
+  if (lines.size() < 2) return layout;
+  lines.resize(std::min<std::size_t>(lines.size(), 3));
+  findLabelsBefore(layout, lines);
+  findLabelsAfter(layout, lines);
+  return layout;
+}
+
+std::size_t Layout::digitsIn(std::string_view text) const {
+  std::size_t digits = 0;
+  const unsigned char letters = radix == 10 ? 0 : 6;
+  for (std::size_t at = 0; at < text.size(); at += kBlockBytes) {
+    std::uint8_t inBlock = 0;
+    for (const char c : text.substr(at, kBlockBytes)) {
+      const bool isLetterDigit = static_cast<unsigned char>((c | ' ') - 'a') < letters;
+      inBlock = static_cast<std::uint8_t>(inBlock + (isDecimal(c) != isLetterDigit ? 1 : 0));
+    }
+    digits += inBlock;
+  }
+  return digits;
+}
+
+std::size_t Layout::runIn(std::string_view text) const {
+  if (radix == 10) return lengthWhile(text, [](char c) { return isDecimal(c) != isGap(c); });
+  return lengthWhile(text, [](char c) { return isHex(c) != isGap(c); });
+}
+
+std::string Layout::withPlainGaps(std::string_view text) const {
+  std::string plain(text);
+  const auto blank = [&](std::string_view gap) {
+    for (std::size_t at = 0; (at = plain.find(gap, at)) != std::string::npos;) {
+      plain.replace(at, gap.size(), gap.size(), ' ');
+    }
+  };
+  for (const std::string_view gap : kWideSpaces) blank(gap);
+  for (const std::string_view gap : {"\uFEFF", "\\n", "<br>", "<br/>", "<br />", "&nbsp;"})
+    blank(gap);
+  for (const char separator : separators) std::ranges::replace(plain, separator, ' ');
+  return plain;
+}
+
+std::string_view Layout::withoutLabelBefore(std::string_view line) const {
+  if (!markBefore) return line;
+  const std::string_view label = beforeMark(line, *markBefore);
+  if (!labelIn(label) || lettersOf(label) != wordsBefore) return line;
+  const std::string_view rest = line.substr(label.size() + 1);
+  return trimmed(rest).empty() ? line : rest;
+}
+
+std::string_view lastOfWords(std::string_view line) {
+  line = trimmed(line, kGaps);
+  const std::size_t gap = line.find_last_of(kGaps);
+  return line.substr(gap == std::string_view::npos ? line.size() : gap + 1);
+}
+
+}  // namespace bbp::formats

@@ -1,0 +1,155 @@
+#include "bbp/verify/formats/surroundings.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "bbp/util/text.h"
+#include "bbp/verify/formats/refusal.h"
+
+namespace bbp::formats {
+namespace {
+
+// In digits. A shorter number is a count, a date or a version.
+constexpr std::size_t kLongNumber = 10;
+constexpr std::size_t kMachineNumber = 20;  // the most that a double or an integer prints
+constexpr std::size_t kLongestChecksum = 128;
+
+// Hex or decimal digits, perhaps in groups.
+struct Run {
+  std::string_view before;  // the line up to it
+  std::string digits;
+
+  [[nodiscard]] bool isFraction() const {
+    return before.size() > 1 && (before.back() == '.' || before.back() == ',') &&
+           isDecimal(before[before.size() - 2]);
+  }
+
+  // Such as 0.0312459468 seconds.
+  [[nodiscard]] bool isMeasurement() const {
+    return isFraction() && digits.size() <= kMachineNumber && isAllDecimal(digits) &&
+           !startsLikePi(std::string(before.substr(before.size() - 2)) + digits);
+  }
+
+  // Its last digit may be rounded.
+  [[nodiscard]] bool repeats(const PassageStart& start) const {
+    return isFraction() && start.firstDigits.starts_with(digits.substr(0, digits.size() - 1));
+  }
+};
+
+std::vector<Run> longRunsIn(std::string_view line) {
+  std::vector<Run> runs;
+  const char* lastEnd = nullptr;
+  for (const char* at = line.begin(); (at = std::find_if(at, line.end(), isHex)) != line.end();) {
+    const std::string_view group(at, std::find_if_not(at, line.end(), isHex));
+    const bool isInWord = (at != line.begin() && isLetter(at[-1])) ||
+                          (group.end() != line.end() && isLetter(*group.end()));
+    if (group.size() >= kLongNumber || (!isInWord && std::ranges::any_of(group, isDecimal))) {
+      if (runs.empty() || at != lastEnd + 1 || *lastEnd != ' ')
+        runs.push_back({{line.begin(), at}, ""});
+      runs.back().digits += squeezed(group);
+      lastEnd = group.end();
+    }
+    at = group.end();
+  }
+  // Eight hex digits are a passage in a table.
+  std::erase_if(runs, [](const Run& run) {
+    return run.digits.size() < (isAllDecimal(run.digits) ? kLongNumber : 8);
+  });
+  return runs;
+}
+
+bool namesChecksum(std::string_view text) {
+  const std::string words = lowered(text);
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"sha", "md5", "hash", "sum", "crc", "last"},
+      [&](std::string_view word) { return words.find(word) != std::string::npos; });
+}
+
+// Digits with only punctuation or an exponent around them, or with one other character.
+bool looksLikeMoreDigits(std::string_view line, const Layout& layout) {
+  std::size_t others = 0;
+  std::size_t letters = 0;
+  for (const char c : line) {
+    if (layout.isDigit(c) || isGap(c) || (c & 0xC0) == 0x80) continue;
+    ++others;
+    if ((isLetter(c) && (c | ' ') != 'e' && (c | ' ') != 'p') || (c & 0x80) != 0) ++letters;
+  }
+  if (std::ranges::none_of(line, isDecimal)) return letters == 0 && layout.digitsIn(line) > 0;
+  const bool isDate = std::ranges::any_of(std::string_view("-/:"), [&](char mark) {
+    return std::ranges::count(line, mark) == 2 && longRunsIn(line).empty();
+  });
+  return others <= 1 || (letters == 0 && !isDate);
+}
+
+// In text after the passage, where the rest of a damaged one would be.
+bool isNumberOfItsOwn(const Run& run, int radix) {
+  if (run.digits.size() > kLongestChecksum) return false;
+  const auto letters = static_cast<std::size_t>(std::ranges::count_if(run.digits, isHexLetter));
+  if (namesChecksum(run.before) || (radix == 10 && 5 * letters > run.digits.size())) return true;
+  return run.digits.size() <= kMachineNumber && std::ranges::count_if(run.before, isLetter) > 1 &&
+         (run.isFraction() ||
+          std::string_view(" \t\"=:").find(run.before.back()) != std::string::npos);
+}
+
+}  // namespace
+
+void judgeTextAbove(std::string_view text, const PassageStart& start, Remark& leftOut) {
+  std::size_t total = 0;
+  for (const Line& line : linesOf(text)) {
+    for (const Run& run : longRunsIn(line.text)) {
+      if (run.isMeasurement() || run.repeats(start)) continue;
+      leftOut.add(line, trimmed(line.text));
+      if (run.digits.size() <= kMachineNumber && !trimmed(run.before).empty()) continue;
+      if (!namesChecksum(run.before) || run.digits.size() > kLongestChecksum) {
+        total += run.digits.size();
+      }
+      if (total > std::min(kLongestChecksum, start.firstDigits.size())) {
+        refuse("{}: {} has digits before those that begin as pi does: give each passage a file",
+               line.name(), quote(trimmed(line.text)));
+      }
+    }
+  }
+}
+
+void judgeTextBelow(std::string_view text, const PassageStart& start, const PassageReader::End& end,
+                    std::uint64_t count, Remark& leftOut) {
+  const int radix = start.layout.radix;
+  const auto refuseAsDamaged = [&](const std::string& sign) {
+    refuse("line {}: {}, after digit {}, is not {}{}: is the file unfinished or damaged?", end.line,
+           describeCharacter(end.stray), end.count, radix == 10 ? "a decimal digit" : "hex", sign);
+  };
+  if (end.isDamage || isControlByte(end.stray)) refuseAsDamaged("");
+  if (text.size() > kMostTextAround) refuseAsDamaged(", and much more follows");
+  const std::string plain = withPlainSpaces(text);
+  bool isFirst = true;
+  for (Line line : linesOf(plain)) {
+    line.number += end.line - 1;
+    const std::string_view words = trimmed(line.text);
+    const auto where = [&](std::string_view what) {
+      return line.number == end.line ? "" : fmt::format(", and {} has {}", line.name(), what);
+    };
+    if (std::ranges::any_of(words, isControlByte))
+      refuseAsDamaged(where("bytes that are not text"));
+    const std::optional<Label> label = labelIn(words);
+    if (label && label->fits(count)) {
+      if (isAllDecimal(words)) leftOut.add(line, words);
+      continue;
+    }
+    if (looksLikeMoreDigits(words, start.layout)) refuseAsDamaged(where("more digits"));
+    const std::string_view word = words.substr(0, words.find_first_of(kGaps));
+    bool isNamed = std::exchange(isFirst, false) && isAllDecimal(word) &&
+                   !labelIn(word).value_or(Label{}).fits(count);
+    for (const Run& run : longRunsIn(words)) {
+      if (run.isMeasurement() || run.repeats(start)) continue;
+      if (!isNumberOfItsOwn(run, radix)) refuseAsDamaged(where("more digits"));
+      isNamed = true;
+    }
+    if (isNamed) leftOut.add(line, words);
+  }
+}
+
+}  // namespace bbp::formats
