@@ -35,16 +35,12 @@ add_library(bbp_app STATIC
   selftest/results.cpp
   status/command.cpp
   status/report.cpp
-  verify/background_read.cpp
-  verify/checker.cpp
   verify/command.cpp
-  verify/locate.cpp
-  verify/plan.cpp
-  verify/report.cpp
-  verify/runner.cpp)
+  verify/json.cpp
+  verify/report.cpp)
 target_link_libraries(bbp_app
   PUBLIC bbp_run bbp_selftest nlohmann_json::nlohmann_json
-  PRIVATE bbppi_options bbp_mpi bbp_benchmarks bbp_formats Boost::program_options fmt::fmt)
+  PRIVATE bbppi_options bbp_mpi bbp_benchmarks bbp_verify Boost::program_options fmt::fmt)
 
 list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
 string(REPLACE "-real" "" architectures "${architectures}")

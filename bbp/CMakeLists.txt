@@ -84,6 +84,7 @@ add_library(bbp_run STATIC
   devices/rank_info.cpp
   devices/real_devices.cpp
   reference/known_digits.cpp
+  reference/mismatch.cpp
   run/check_claims.cpp
   run/coordinator.cpp
   run/joined_run.cpp
@@ -92,6 +93,7 @@ add_library(bbp_run STATIC
   run/request.cpp
   run/run.cpp
   run/run_ledgers.cpp
+  run/run_series.cpp
   run/transport.cpp
   run/worker.cpp
   schedule/audit.cpp
@@ -109,5 +111,5 @@ target_compile_definitions(bbp_run PRIVATE BBPPI_VERSION="${PROJECT_VERSION}")
 bbppi_optimise_lightly(bbp_run)
 
 add_subdirectory(decimal)
-add_subdirectory(verify/formats)
+add_subdirectory(verify)
 add_subdirectory(api)

@@ -10,14 +10,8 @@
 
 namespace bbp::app {
 
-// "0.123 s", "12.3 s", "4 min 05 s", "2 h 03 min", "3 d 04 h"
-std::string describeDuration(double seconds);
-
 // "12.3 M primes/s", or by term "12.3 M terms/s"
 std::string describeRate(double countPerSecond, Method method);
-
-// "830,482,066 digits"
-std::string describeDigits(std::uint64_t count);
 
 // "by prime, Hutton's formula, auto arithmetic, 192 bits"
 std::string describeMethod(const SumSpec& spec);

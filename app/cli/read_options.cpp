@@ -36,14 +36,20 @@ std::vector<formats::Columns> parseColumns(std::string_view text) {
 
 }  // namespace
 
-formats::ReadOptions readReadOptions(const Arguments& arguments) {
+verify::Options readVerifyOptions(const Arguments& arguments, const RunOptions& run) {
   if (arguments.has("columns") && arguments.has("from")) {
     throw UsageError("--columns is for a table, and --from for digits alone: give one of them");
   }
-  return {
+  const formats::ReadOptions reading{
       .count = arguments.value("count", parseCount),
       .columns = arguments.value("columns", parseColumns).value_or(std::vector<formats::Columns>{}),
-      .from = arguments.value("from", parsePosition)};
+      .from = arguments.value("from", parsePosition),
+      .upTo = arguments.value("up-to", parsePosition)};
+  return {.common = run.request,
+          .reading = reading,
+          .threads = run.devices.threads,
+          .backend = run.devices.backend,
+          .gpus = run.devices.gpus};
 }
 
 }  // namespace bbp::app

@@ -1,17 +1,19 @@
-// The options that settle the layout of a file of digits or a table.
+// The options that say what `verify` and `estimate` are to check of a file.
 #pragma once
 
 #include "app/cli/arguments.h"
-#include "bbp/verify/formats/read_options.h"
+#include "app/digits/options.h"
+#include "bbp/verify/options.h"
 
 namespace bbp::app {
 
+inline constexpr Option kUpToOption{"up-to", "POS", "skip the rows and digits past this position"};
 inline constexpr Option kColumnsOption{
     "columns", "P,D", "a table's columns of position and digits, like 2,4; or 1,2-5 for groups"};
 inline constexpr Option kFromOption{"from", "POS",
                                     "the position of the first digit, if the file states none"};
 
-// From those two and --count.
-formats::ReadOptions readReadOptions(const Arguments& arguments);
+// From those three, --count and the options of a run.
+verify::Options readVerifyOptions(const Arguments& arguments, const RunOptions& run);
 
 }  // namespace bbp::app

@@ -16,13 +16,14 @@
 #include "app/digits/options.h"
 #include "app/digits/speed_hints.h"
 #include "app/estimate/report.h"
-#include "app/verify/background_read.h"
-#include "app/verify/plan.h"
+#include "bbp/decimal/check.h"
 #include "bbp/devices/devices.h"
 #include "bbp/plan/cost_model.h"
 #include "bbp/plan/sampling.h"
 #include "bbp/run/request.h"
-#include "bbp/verify/formats/detect.h"
+#include "bbp/verify/background_read.h"
+#include "bbp/verify/resources.h"
+#include "bbp/verify/verify.h"
 #include "mpi/launcher.h"
 
 namespace bbp::app {
@@ -118,40 +119,46 @@ Estimate estimateRun(const RunOptions& options) {
   return options.calibration ? forecast(options.request, *options.calibration) : sample(options);
 }
 
-double modelledCost(const PlannedRun& run) {
+double modelledCost(const verify::PlannedRun& run) {
   const Task sum = firstSum(run.request);
   return CostModel(sum.spec).cost(sum.range);
 }
 
 // From the speed of its start.
-double readingSeconds(const VerifyPlan& plan) {
-  if (!plan.sequence || !plan.hashed) return 0;
+double readingSeconds(const verify::Plan& plan) {
+  if (!plan.parsed.sequence || !plan.modulus) return 0;
   const Stopwatch clock;
-  std::uint64_t digits = 0;
-  const bool finished = BackgroundRead(plan).finish([&](const ReadProgress& progress) {
-    digits = progress.digits;
-    return progress.seconds < kReadingSeconds || digits == 0;
-  });
-  if (finished) return clock.seconds();
-  return clock.seconds() * static_cast<double>(plan.hashed->count()) / static_cast<double>(digits);
+  double done = 0;
+  const bool finished =
+      verify::BackgroundRead(plan).finish([&](const verify::HostProgress& progress) {
+        done = progress.fraction.value();
+        return progress.seconds < kReadingSeconds || progress.digitsRead == 0;
+      });
+  return finished ? clock.seconds() : clock.seconds() / done;
 }
 
 // The cost model scales the farthest run to the others.
 Estimate estimateFile(const std::string& file, const Arguments& arguments) {
   RunOptions options = readRunOptionsAt(1, arguments);
-  const PlanOptions planning{options.request, arguments.has("count"),
-                             arguments.value("up-to", parsePosition)};
+  const verify::Options checking = readVerifyOptions(arguments, options);
+  verify::Listener listener;
+  listener.observer.warning = warn;
   const Stopwatch clock;
-  const VerifyPlan plan =
-      planChecks(file, formats::readExpectedDigits(file, readReadOptions(arguments)), planning);
-  for (const std::string& warning : plan.warnings) warn(warning);
-  const FileEstimate work{plan.inWords(), plan.runs.size(), clock.seconds(), readingSeconds(plan)};
+  const verify::Verdict read = verify::readFiles({file}, checking, listener).front();
+  if (read.error) std::rethrow_exception(read.error);
+  const verify::Plan& plan = read.plan;
+  FileEstimate work{describePlan(plan), plan.runs.size(), clock.seconds(), readingSeconds(plan)};
 
   options.request = plan.runs.back().request;
   Estimate estimate = estimateRun(options);
   double cost = 0;
-  for (const PlannedRun& run : plan.runs) cost += modelledCost(run);
+  for (const verify::PlannedRun& run : plan.runs) cost += modelledCost(run);
   estimate.deviceSeconds *= cost / modelledCost(plan.runs.back());
+  if (plan.parsed.decimal) {
+    const std::uint64_t count = plan.hashes.front().last;
+    const decimal::Resources resources = verify::resourcesFor(checking, {estimate.device});
+    work.decimalSeconds = decimal::secondsOfPass(count, resources);
+  }
   estimate.file = work;
   return estimate;
 }

@@ -49,15 +49,19 @@ std::string describeMemory(const MemoryNeed& memory) {
 
 std::string rowsOfCheckedFile(const std::optional<FileEstimate>& file) {
   if (!file) return "";
-  return summaryRow("file", file->plan) +
-         summaryRow("work",
-                    fmt::format("{}, and about {} of reading", counted(file->runs, "run"),
-                                describeDuration(file->openingSeconds + file->readingSeconds)));
+  std::string work = fmt::format("{}, and about {} of reading", counted(file->runs, "run"),
+                                 describeDuration(file->openingSeconds + file->readingSeconds));
+  if (file->decimalSeconds > 0) {
+    work += fmt::format(" and {} of decimal arithmetic", describeDuration(file->decimalSeconds));
+  }
+  return summaryRow("file", file->plan) + summaryRow("work", work);
 }
 
 Json fileOrNull(const std::optional<FileEstimate>& file) {
   if (!file) return nullptr;
-  return {{"runs", file->runs}, {"read_seconds", file->openingSeconds + file->readingSeconds}};
+  return {{"runs", file->runs},
+          {"read_seconds", file->openingSeconds + file->readingSeconds},
+          {"decimal_seconds", file->decimalSeconds}};
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ struct FileEstimate {
   std::size_t runs = 1;
   double openingSeconds = 0;  // before the first run
   double readingSeconds = 0;  // during the runs
+  double decimalSeconds = 0;  // after them
 };
 
 struct Estimate {
@@ -32,7 +33,8 @@ struct Estimate {
 
   [[nodiscard]] double seconds() const {
     const double computing = deviceSeconds / static_cast<double>(deviceCount);
-    return file ? file->openingSeconds + std::max(computing, file->readingSeconds) : computing;
+    if (!file) return computing;
+    return file->openingSeconds + std::max(computing, file->readingSeconds) + file->decimalSeconds;
   }
 };
 

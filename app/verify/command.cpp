@@ -3,24 +3,23 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <functional>
 #include <iostream>
-#include <system_error>
 #include <utility>
 
 #include "app/cli/arguments.h"
-#include "app/cli/format.h"
 #include "app/cli/output.h"
 #include "app/cli/progress.h"
 #include "app/cli/read_options.h"
-#include "app/cli/values.h"
 #include "app/digits/report.h"
 #include "app/digits/speed_hints.h"
-#include "app/verify/checker.h"
+#include "app/verify/json.h"
 #include "app/verify/report.h"
 #include "bbp/devices/devices.h"
-#include "bbp/util/time.h"
-#include "bbp/verify/formats/detect.h"
+#include "bbp/util/error.h"
+#include "bbp/util/text.h"
+#include "bbp/verify/verify.h"
 #include "mpi/run/run.h"
 #include "mpi/stop_signals.h"
 
@@ -30,16 +29,17 @@ namespace {
 constexpr Help kVerifyHelp{
     R"(Usage: [mpirun] bbppi verify FILE... [options]
 
-Finds hex digits of pi and their position in FILE, computes them, and compares.
-FILE is a y-cruncher validation file or its last hex lines, a file of digits that
-starts 3.243F, a .ycd file or a folder of them, a JSON result of bbppi, or a table
-of positions and digits. A FILE of - is standard input. Files of digits and the
-Hex Hash of a validation file are checked in full, by a hash of all the digits.
+Checks the digits of pi in FILE, decimal or hex, and finds the first wrong one.
+FILE is a file of digits, a .ycd file or a folder of them, a y-cruncher validation
+file or its last lines, a JSON result of bbppi, or a table of positions and hex
+digits. It may be compressed, and - is standard input. Decimal digits must start
+at position 1. Name a validation file beside them to check its decimal claims too.
 )",
     R"(Exit codes: 0 all match, 3 a digit differs, 1 the file was refused or the check
 could not run, 2 bad command line, 75 stopped early with progress saved.
 
 Examples:
+  bbppi verify pi.txt
   mpirun bbppi verify "Pi - 20260314-015926.txt" --checkpoint check.ckpt
   bbppi verify published-digits.tsv --up-to 1e10
 )"};
@@ -47,7 +47,7 @@ Examples:
 std::vector<Option> optionsOfVerify() {
   std::vector<Option> options = {
       kUpToOption,
-      {"count", "N", "a quick look: only N digits of a row, or the last N of a file of digits"},
+      {"count", "N", "a quick look: only N digits of a row, or the last N of a hex file"},
       {"locate", "", "find the first wrong digit even if that takes over a minute"},
       kColumnsOption,
       kFromOption};
@@ -60,95 +60,73 @@ std::vector<Option> optionsOfVerify() {
   return options;
 }
 
-// Rank 0's part: one file after another, on the same devices.
+// Whether the devices should start while the files are read. For small files that would only delay
+// a refusal, and a pipe may block for ever, so that a signal must still end the process.
+bool takeLongToRead(const std::vector<std::string>& files) {
+  constexpr std::uintmax_t kLargeBytes = 1 << 20;
+  bool large = false;
+  for (const std::string& file : files) {
+    std::error_code failure;
+    const std::filesystem::file_status status = std::filesystem::status(file, failure);
+    if (file == "-" || is_other(status)) return false;
+    large |= is_directory(status) ||
+             (is_regular_file(status) && std::filesystem::file_size(file, failure) > kLargeBytes);
+  }
+  return large;
+}
+
+// Rank 0's part: it prints what the checker finds.
 class Verifier {
  public:
   Verifier(const Arguments& arguments, const Invocation& invocation)
       : options_(readRunOptionsAt(1, arguments)),
-        reading_(readReadOptions(arguments)),
+        checking_(readVerifyOptions(arguments, options_)),
         files_(arguments.files()),
-        planning_{options_.request, arguments.has("count"), arguments.value("up-to", parsePosition),
-                  files_.size() == 1},
-        locate_(arguments.has("locate")),
-        invocation_(invocation) {}
-
-  [[nodiscard]] const DeviceRequest& devices() const { return options_.devices; }
-  [[nodiscard]] const Observer& observer() const { return observer_; }
-
-  // A file that is refused does not hold up the others. Throws if all are.
-  void read() {
-    for (const std::string& file : files_) {
-      try {
-        readOne(file);
-      } catch (const std::runtime_error& error) {
-        display_.eraseBar();
-        if (verifications_.empty() && &file == &files_.back()) throw;
-        fail(error);
-      }
-    }
-    if (!options_.calibration) return;
-    const Request& farthest = verifications_.front().plan.runs.back().request;
-    hintFor_ = hintsFrom(*options_.calibration, farthest, observer_);
+        invocation_(invocation) {
+    checking_.locate = arguments.has("locate");
   }
 
-  ExitCode verify(mpi::RunJob& job, const std::stop_token& stop) {
-    Checker checker(planning_, locate_, [&](const Request& request) { return run(job, request); },
-                    {.verdict = [this](const std::string& lines) { writeText(lines); },
-                     .note = [this](const std::string& text) { note(text); },
-                     .reading =
-                         [&](const ReadProgress& progress) {
-                           show(progress);
-                           return !stop.stop_requested();
-                         }});
-    try {
-      job.start();
-      for (Verification& verification : verifications_) {
-        if (!unwritable_) check(checker, verification);
+  [[nodiscard]] const DeviceRequest& devices() const { return options_.devices; }
+  [[nodiscard]] const Observer& observer() const { return listener_.observer; }
+
+  // Throws if all files are refused.
+  void read(const std::stop_token& stop) {
+    verdicts_ = verify::readFiles(files_, checking_, listener_, stop);
+    display_.eraseBar();
+    const auto planned = std::ranges::find(verdicts_, nullptr, &verify::Verdict::error);
+    for (const verify::Verdict& verdict : verdicts_) {
+      if (planned == verdicts_.end() && &verdict == &verdicts_.back()) {
+        std::rethrow_exception(verdict.error);
       }
-      if (checker.stopped()) display_.say(Outcome{options_, {}}.adviceOnStop());
-      if (files_.size() > 1) writeText(totalLine());
-    } catch (const std::exception& error) {
-      fail(error);
+      sayError(verdict.error);
     }
-    if (isWrong()) return ExitCode::kWrong;
-    if (checker.stopped()) {
-      return options_.request.checkpoint ? ExitCode::kStopped : ExitCode::kCouldNotRun;
-    }
-    return failed_ ? ExitCode::kCouldNotRun : ExitCode::kDone;
+    if (!options_.calibration) return;
+    const auto& runs = planned->plan.runs;
+    hintFor_ = hintsFrom(*options_.calibration,
+                         runs.empty() ? options_.request : runs.back().request, observer());
+  }
+
+  // It reads the files too, unless that is done.
+  ExitCode check(mpi::RunJob& job, const std::stop_token& stop) {
+    const bool isRead = !verdicts_.empty() || attempt([&] { read(stop); });
+    bool stopped = false;
+    const bool ended = attempt([&] {
+      job.start();
+      if (!isRead) return;
+      const verify::Devices devices{[&](const Request& request) { return run(job, request); },
+                                    job.localDevices()};
+      stopped = !verify::checkFiles(verdicts_, checking_, devices, listener_, stop);
+      if (stopped) display_.say(Outcome{options_, {}}.adviceOnStop());
+      if (files_.size() > 1 && !options_.json) writeResult(totalLine());
+    });
+    verify::Status worst = isRead && ended ? verify::Status::kMatch : verify::Status::kUnfinished;
+    for (const verify::Verdict& verdict : verdicts_) worst = std::max(worst, verdict.status());
+    if (worst > verify::Status::kUnfinished) return ExitCode::kWrong;
+    if (stopped && options_.request.checkpoint) return ExitCode::kStopped;
+    return worst == verify::Status::kMatch ? ExitCode::kDone : ExitCode::kCouldNotRun;
   }
 
  private:
-  void readOne(const std::string& file) {
-    const Stopwatch clock;
-    formats::ReadOptions reading = reading_;
-    reading.control.progress = [&](std::uint64_t last) {
-      show({clock.seconds(), last + 1 - std::min(last, reading.from.value_or(1))});
-    };
-    display_.restart();
-    const VerifyPlan& plan =
-        verifications_
-            .emplace_back(planChecks(file, formats::readExpectedDigits(file, reading), planning_))
-            .plan;
-    for (const std::string& warning : plan.warnings) {
-      observer_.warning(files_.size() > 1 ? printable(file) + ": " + warning : warning);
-    }
-    note(plan.inWords());
-  }
-
-  // If a later row fails, the results of the earlier rows are still printed.
-  void check(Checker& checker, Verification& verification) {
-    if (files_.size() > 1) writeText(printable(verification.plan.file) + ":\n");
-    showsSummary_ = !options_.quiet && files_.size() == 1 && verification.plan.runs.size() == 1;
-    try {
-      checker.check(verification);
-    } catch (const std::exception& error) {
-      fail(error);
-      if (verification.runs.empty()) return;
-    }
-    write(options_.json ? verificationJson(verification, invocation_.secondsSinceStart())
-                        : closingLines(verification));
-  }
-
   Result run(mpi::RunJob& job, Request request) {
     request.hintFor = std::ref(hintFor_);
     display_.restart();
@@ -162,69 +140,69 @@ class Verifier {
     return result;
   }
 
-  void show(const ReadProgress& progress) {
-    if (options_.quiet || !display_.isDue(progress.seconds)) return;
-    const auto digits = static_cast<double>(progress.digits);
-    const double rate = digits / progress.seconds;
-    if (!progress.total || progress.digits == 0) {
-      return display_.update(progress.seconds, std::nullopt,
-                             describeDigits(progress.digits) + " read");
+  void print(const verify::Verdict& verdict, verify::Finding finding) {
+    display_.eraseBar();
+    if (finding.kind == verify::Finding::Kind::kBegun) {
+      showsSummary_ = !options_.quiet && files_.size() == 1 && verdict.plan.runs.size() == 1;
+      if (files_.size() > 1 && !options_.json) writeResult(printable(verdict.plan.file) + ":\n");
     }
-    const auto total = static_cast<double>(*progress.total);
-    display_.update(progress.seconds, digits / total,
-                    fmt::format("read at {:.0f} M digits/s, {} left", rate / 1e6,
-                                describeDuration(std::max(0.0, total - digits) / rate)));
+    if (finding.kind == verify::Finding::Kind::kEnded && verdict.error) {
+      sayError(verdict.error);
+      if (verdict.runs.empty() && !verdict.plan.runs.empty()) return;
+    }
+    if (!options_.json) {
+      writeResult(findingLines(verdict, finding));
+    } else if (finding.kind == verify::Finding::Kind::kEnded) {
+      writeResult(verdictJson(verdict, invocation_.secondsSinceStart()));
+    }
+  }
+
+  void show(const verify::HostProgress& progress) {
+    if (options_.quiet || !display_.isDue(progress.seconds)) return;
+    const double done = progress.fraction.value_or(0);
+    std::string figures = describeDigits(progress.digitsRead) + " read";
+    if (progress.digitsRead == 0) {
+      figures = "checking the digits";
+    } else if (done > 0) {
+      figures = fmt::format("read at {:.0f} M digits/s, {} left",
+                            static_cast<double>(progress.digitsRead) / progress.seconds / 1e6,
+                            describeDuration(std::max(0.0, progress.seconds * (1 - done) / done)));
+    }
+    display_.update(progress.seconds, progress.fraction, figures);
   }
 
   [[nodiscard]] std::string totalLine() const {
-    const auto matches = std::ranges::count(verifications_, Status::kMatch, &Verification::status);
+    const auto matches =
+        std::ranges::count(verdicts_, verify::Status::kMatch, &verify::Verdict::status);
     return fmt::format("{} of {} files match\n", matches, files_.size());
   }
 
-  [[nodiscard]] bool isWrong() const {
-    return std::ranges::any_of(verifications_, [](const Verification& verification) {
-      return verification.status() > Status::kUnfinished;
-    });
-  }
-
-  void fail(const std::exception& error) {
-    failed_ = true;
-    display_.say(causeOf(error));
-  }
-
-  void note(const std::string& text) const {
-    if (observer_.note) observer_.note(text);
-  }
-
-  void writeText(const std::string& text) {
-    if (!options_.json) write(text);
-  }
-
-  // A failure ends the command, and is reported once.
-  void write(const std::string& text) {
-    if (unwritable_) return;
-    display_.eraseBar();
+  // False, with a message, if `work` throws.
+  bool attempt(const std::function<void()>& work) {
     try {
-      writeResult(text);
-    } catch (const std::system_error&) {
-      unwritable_ = true;
-      throw;
+      work();
+      return true;
+    } catch (const std::exception& error) {
+      display_.say(causeOf(error));
+      return false;
     }
   }
 
+  void sayError(const std::exception_ptr& error) {
+    if (error) attempt([&] { std::rethrow_exception(error); });
+  }
+
   RunOptions options_;
-  formats::ReadOptions reading_;
+  verify::Options checking_;
   std::vector<std::string> files_;
-  PlanOptions planning_;
-  bool locate_;
   Invocation invocation_;
   ProgressDisplay display_{std::cerr, terminalColumns()};
-  Observer observer_ = observerOn(display_, options_.quiet);
+  verify::Listener listener_{observerOn(display_, options_.quiet),
+                             std::bind_front(&Verifier::show, this),
+                             std::bind_front(&Verifier::print, this)};
   HintFinder hintFor_ = [](const DeviceInfo& /*device*/) { return std::nullopt; };
-  std::vector<Verification> verifications_;  // of the files that were not refused
-  bool showsSummary_ = false;                // of the next run
-  bool failed_ = false;
-  bool unwritable_ = false;
+  std::vector<verify::Verdict> verdicts_;
+  bool showsSummary_ = false;  // of the next run
 };
 
 }  // namespace
@@ -238,15 +216,16 @@ ExitCode verifyCommand(const Invocation& invocation) {
   if (std::ranges::count(files, "-") > 1) throw UsageError("standard input can be read only once");
 
   Verifier verifier(arguments, invocation);
-  prepareOnRankZero([&] { verifier.read(); });
+  if (!takeLongToRead(files)) prepareOnRankZero([&] { verifier.read({}); });
   const std::stop_token stop = mpi::stopOnSignals();
+  // From here on, a GPU starts in the background.
   mpi::RunJob job({.devices = verifier.devices(),
                    .stop = stop,
                    .observer = verifier.observer(),
                    .leaderMayBeLate = true},
                   realDevices());
   if (!job.isLeader()) return job.follow<ExitCode>();
-  return job.finish(verifier.verify(job, stop));
+  return job.finish(verifier.check(job, stop));
 }
 
 }  // namespace bbp::app

@@ -17,7 +17,7 @@ set_target_properties(bbp PROPERTIES LINK_DEPENDS ${exports} VERSION ${PROJECT_V
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
 # The program links the same objects. Hidden symbols keep their calls direct and inlined.
-set_target_properties(bbp bbp_api bbp_formats bbp_decimal bbp_run bbp_files bbp_core bbp_util
+set_target_properties(bbp bbp_api bbp_verify bbp_formats bbp_decimal bbp_run bbp_files bbp_core bbp_util
                       PROPERTIES
                       POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON
                       CXX_VISIBILITY_PRESET hidden CUDA_VISIBILITY_PRESET hidden)

@@ -229,20 +229,22 @@ Finding Check::locate(const Finding& wrong) {
   }
 }
 
-SearchCost costOfLocating(const Finding& wrong, const Resources& resources) {
-  if (wrong.kind != Kind::kWrong || wrong.firstWrong) return {};
+double secondsOfPass(u64 count, const Resources& resources) {
   // Measured on an EPYC, and on an H100 with 16 cores.
   const double onCpu = resources.threads > 1 ? 5e-8 : 8e-8;
-  const double secondsOfDigit =
-      resources.gpu && wrong.wrongBy >= kLeastDigitsForGpu ? 4e-10 : onCpu;
+  return static_cast<double>(count) *
+         (resources.gpu && count >= kLeastDigitsForGpu ? 4e-10 : onCpu);
+}
+
+SearchCost costOfLocating(const Finding& wrong, const Resources& resources) {
+  if (wrong.kind != Kind::kWrong || wrong.firstWrong) return {};
   // It takes longest if every probe is right.
-  unsigned runs = 1;
-  auto digits = static_cast<double>(wrong.wrongBy);
-  for (Finding bounds = wrong; !isNarrow(bounds); ++runs) {
+  SearchCost cost{1, secondsOfPass(wrong.wrongBy, resources)};
+  for (Finding bounds = wrong; !isNarrow(bounds); ++cost.runs) {
     bounds.rightUpTo = nextProbe(bounds);
-    digits += static_cast<double>(bounds.rightUpTo);
+    cost.seconds += secondsOfPass(bounds.rightUpTo, resources);
   }
-  return {runs, digits * secondsOfDigit};
+  return cost;
 }
 
 }  // namespace bbp::decimal

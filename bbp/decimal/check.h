@@ -113,6 +113,9 @@ class Check {
   std::unique_ptr<State> state_;
 };
 
+// Roughly what check(count) takes besides its run.
+double secondsOfPass(std::uint64_t count, const Resources& resources);
+
 // The most that locate() is likely to take.
 struct SearchCost {
   unsigned runs = 0;   // none longer than that of the check

@@ -7,10 +7,8 @@
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "bbp/run/request.h"
-#include "bbp/util/time.h"
 
 namespace bbp {
 

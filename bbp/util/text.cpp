@@ -1,8 +1,10 @@
 #include "bbp/util/text.h"
 
+#include <fmt/format.h>
 #include <boost/locale/utf.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace bbp {
 namespace {
@@ -57,6 +59,25 @@ std::string quote(std::string_view text) {
   std::size_t size = std::min(text.size(), kLongest);
   while (size > 0 && size < text.size() && utf::utf_traits<char>::is_trail(text[size])) --size;
   return '\'' + printable(text.substr(0, size)) + (size < text.size() ? "...'" : "'");
+}
+
+std::string describeDigits(std::uint64_t count) {
+  return fmt::format("{} digit{}", fmt::group_digits(count), count == 1 ? "" : "s");
+}
+
+std::string describeDuration(double seconds) {
+  constexpr long long kMinute = 60;
+  constexpr long long kHour = 60 * kMinute;
+  constexpr long long kDay = 24 * kHour;
+  constexpr double kYear = 365.25 * kDay;
+
+  if (seconds < 1) return fmt::format("{:.3f} s", seconds);
+  if (seconds < 59.95) return fmt::format("{:.1f} s", seconds);
+  if (seconds >= 2 * kYear) return fmt::format("{:.0f} years", seconds / kYear);
+  const long long whole = std::llround(seconds);
+  if (whole < kHour) return fmt::format("{} min {:02} s", whole / kMinute, whole % kMinute);
+  if (whole < kDay) return fmt::format("{} h {:02} min", whole / kHour, whole % kHour / kMinute);
+  return fmt::format("{} d {:02} h", whole / kDay, whole % kDay / kHour);
 }
 
 }  // namespace bbp

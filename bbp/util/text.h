@@ -30,6 +30,12 @@ inline std::string counted(std::uint64_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
+// "830,482,066 digits"
+std::string describeDigits(std::uint64_t count);
+
+// "0.123 s", "12.3 s", "4 min 05 s", "2 h 03 min", "3 d 04 h"
+std::string describeDuration(double seconds);
+
 // "a, b and 7 more": long enough to act on, and short on a thousand hosts.
 inline std::string listed(const std::vector<std::string>& names, std::size_t most = 8) {
   std::string text;

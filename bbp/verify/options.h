@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bbp/backend.h"
+#include "bbp/devices/placement.h"
 #include "bbp/observer.h"
 #include "bbp/run/request.h"
 #include "bbp/verify/formats/read_options.h"
@@ -21,6 +22,9 @@ struct Options {
   formats::ReadOptions reading = {};
   bool locate = false;              // find the first wrong digit, however long that takes
   std::optional<int> threads = {};  // for the host's part of a decimal check; otherwise all cores
+  // The GPUs that Devices will be chosen from. Reading asks, to learn how many decimal digits fit.
+  BackendChoice backend = BackendChoice::kCpu;
+  std::optional<std::vector<int>> gpus = {};
 };
 
 struct Devices {

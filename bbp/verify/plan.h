@@ -39,21 +39,33 @@ struct Plan {
   std::vector<Row> rows = {};       // the nearest first, and hex before decimal
   std::vector<HashedDigits> hashes = {};
   std::vector<PlannedRun> runs = {};  // the nearest first
-  std::size_t skipped = 0;            // rows and stated hashes
+  std::size_t skipped = 0;            // rows, past --up-to
   bool quickLook = false;
-  formats::Span span = {};                    // of a file of digits, when this was planned
+  bool hashesSkipped = false;  // some that the file states
+  formats::Span span = {};     // of a file of digits, when this was planned; inexact if it goes on
   std::optional<std::uint64_t> modulus = {};  // the drawn prime, if a file of digits is hashed
-  bool decimalClaimsLeft = false;  // a validation file has some, and no decimal file is beside it
+  bool decimalClaimsLeft = false;  // a validation file has some that no decimal file reaches
   std::vector<std::string> warnings = {};
 
-  [[nodiscard]] int radix() const { return parsed.decimal ? 10 : 16; }
   [[nodiscard]] bool holdsDigits() const { return parsed.sequence || parsed.decimal; }
+
+  // Of a file of digits. Otherwise 10 only if nothing is checked in hex.
+  [[nodiscard]] int radix() const { return parsed.decimal || runs.empty() ? 10 : 16; }
 };
 
-// Throws if nothing is left to check, or if a row cannot be computed. `onlyFile` lets a lone row
-// have the checkpoint under the name that was given. `prime` is that of the reader.
-Plan planChecks(const std::string& file, formats::ParsedFile parsed, const Options& options,
-                std::uint64_t prime, bool onlyFile);
+// What the plan of a file has to know of the whole check.
+struct Context {
+  std::uint64_t prime = 0;          // drawn once for all files
+  bool onlyFile = true;             // so one run may have the checkpoint under the given name
+  std::uint64_t decimalDigits = 0;  // of the longest decimal file, as far as it is checked
+};
+
+// Throws if nothing is left to check, or if a row cannot be computed.
+Plan planChecks(const std::string& file, const formats::ParsedFile& parsed, const Options& options,
+                const Context& context);
+
+// For messages: "standard input", or the name made safe to show.
+std::string nameOf(const Plan& plan);
 
 // The kind of file and what will be checked, in one sentence.
 std::string describePlan(const Plan& plan);

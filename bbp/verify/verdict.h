@@ -1,6 +1,7 @@
 // What is known of one file.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <optional>
@@ -20,12 +21,13 @@ enum class Status : std::uint8_t { kMatch, kUnfinished, kInDoubt, kDiffers };
 // On Plan::rows.
 struct RowVerdict {
   Status status = Status::kUnfinished;
-  std::optional<std::size_t> run = {};  // in Verdict::runs
+  std::optional<std::size_t> run = {};  // in Verdict::runs; none for decimal digits
   std::optional<std::string> computed = {};
   std::optional<Mismatch> mismatch = {};
 };
 
-// On Plan::hashes. The values are of the 3 and all digits up to the last.
+// On Plan::hashes. The values are of the 3 and all digits up to the last, modulo Plan::modulus or
+// else 2^61 - 1. A decimal file has none.
 struct HashVerdict {
   Status status = Status::kUnfinished;
   std::optional<std::size_t> run = {};  // of the last digits, unless another is in doubt
@@ -39,6 +41,7 @@ struct Difference {
   std::uint64_t position = 1;  // of these two
   std::string claimed;
   std::string computed;
+  int radix = 16;
 };
 
 // The first wrong digit of a file of digits, in the file's own base.
@@ -56,6 +59,11 @@ struct Coverage {
 };
 
 struct Verdict {
+  static Verdict unfinished(Plan plan);
+
+  // Sets `error`, unless there is one. The file's name goes before `cause`.
+  void refuse(const std::string& cause);
+
   // The worst of the rows and hashes, and never kMatch with an error.
   [[nodiscard]] Status status() const;
   [[nodiscard]] Coverage coverage() const;
@@ -63,11 +71,17 @@ struct Verdict {
   // The first wrong digit, if it is known.
   [[nodiscard]] std::optional<Difference> firstDifference() const;
 
-  // y-cruncher's Hex Hash of pi up to the last hashed digit, if a sound run gave it.
+  // That of firstDifference(), and otherwise of the plan.
+  [[nodiscard]] int radix() const;
+
+  // Of the hashes with the worst status, the longest in hex.
+  [[nodiscard]] std::optional<std::size_t> mainHash() const;
+
+  // y-cruncher's Hex Hash of pi up to the end of mainHash(), if a sound run gave it.
   [[nodiscard]] std::optional<std::uint64_t> hexHash() const;
 
   Plan plan;                      // of a file that could not be read: only its name
-  std::exception_ptr error = {};  // why it was refused, or its check failed; it names the file
+  std::exception_ptr error = {};  // why it was refused, or its check failed
   std::vector<Computed> runs = {};
   std::vector<RowVerdict> rows = {};
   std::vector<HashVerdict> hashes = {};

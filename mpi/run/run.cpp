@@ -94,6 +94,14 @@ void RunJob::start() {
   }
 }
 
+std::vector<DeviceInfo> RunJob::localDevices() const {
+  std::vector<DeviceInfo> devices;
+  for (const WorkerReport& worker : workers_) {
+    if (worker.rank == 0) devices.push_back(worker.info);
+  }
+  return devices;
+}
+
 Result RunJob::run(Request request) {
   request.stop = stopToken();
   if (workers_.empty()) {

@@ -18,6 +18,9 @@ class RunJob : public Job {
   // the device, if one fails or is late.
   void start();
 
+  // Those of rank 0, once the job has started.
+  [[nodiscard]] std::vector<DeviceInfo> localDevices() const;
+
   // Stops with the job, whatever request.stop says. A device that one run retires stays out of the
   // later ones.
   Result run(Request request);

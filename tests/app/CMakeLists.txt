@@ -27,8 +27,9 @@ bbppi_add_test(program_test
           digits/stopping_test.cpp digits/checkpoint_test.cpp merge/stored_run_test.cpp
           hash/hash_test.cpp audit/record_test.cpp
           selftest/selftest_test.cpp calibrate/calibrate_test.cpp verify/verify_test.cpp
-          verify/cases_test.cpp verify/checker_test.cpp ../bbp/reference.cpp
-  LIBRARIES bbp_app bbp_calibration bbp_formats bbp_test_support Boost::headers fmt::fmt
+          verify/cases_test.cpp verify/checker_test.cpp verify/decimal_test.cpp
+          ../bbp/reference.cpp
+  LIBRARIES bbp_app bbp_calibration bbp_verify bbp_test_support Boost::headers fmt::fmt
             nlohmann_json::nlohmann_json)
 set_property(SOURCE calibrate/calibrate_test.cpp PROPERTY COMPILE_DEFINITIONS
              BBPPI_FAKE_CALIBRATE="$<TARGET_FILE:fake_calibrate>")

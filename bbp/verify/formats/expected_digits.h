@@ -56,7 +56,6 @@ struct ParsedFile {
   // for a quick look.
   std::vector<ExpectedDigits> passages;
   std::vector<std::string> warnings = {};
-  std::optional<StatedHash> hash = {};           // only a validation file may have one
   std::shared_ptr<DigitSequence> sequence = {};  // of kDigitFile and kYcd; it keeps the file open
   std::vector<StatedHash> hashes = {};           // every hash of hex digits that the file states
   StatedDigits stated = {};                      // of a validation file, or its last lines
@@ -64,6 +63,8 @@ struct ParsedFile {
   // In place of `sequence` and `passages`, if the digits are decimal. They start at position 1.
   std::shared_ptr<const decimal::Digits> decimal = {};
   bool goesOn = false;  // the file has decimal digits past ReadOptions::upTo, which were not read
+
+  bool isBlock = false;  // one .ycd file, of a set that may go on
 
   // Of a file of digits with other text around them, like "lines 5 to 204". Otherwise empty.
   std::string lines = {};

@@ -130,7 +130,6 @@ ParsedFile readResults(const std::string& content) {
     parsed.passages.push_back(expectedDigitsOf(result));
     parsed.passages.back().origin = origin;
     if (auto hash = hashOfResult(result, origin)) parsed.hashes.push_back(*std::move(hash));
-    if (!parsed.hashes.empty()) parsed.hash = parsed.hashes.front();
   };
   if (results.size() == 1) {
     read(results.front(), "");

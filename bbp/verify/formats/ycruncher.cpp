@@ -243,7 +243,6 @@ void readHexHashes(const Lines& lines, const std::vector<Passage>& passages, Par
     parsed.hashes.push_back(within(line->name(), [&] { return hashIn(*line, count); }));
     start = line + 1;
   }
-  if (!parsed.hashes.empty()) parsed.hash = parsed.hashes.front();
 }
 
 // Only decimal digits can be checked against it, so a fault in it does not hold up the hex digits.

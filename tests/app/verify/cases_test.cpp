@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "tests/app/process.h"
+#include "tests/bbp/reference.h"
 
 namespace bbp::app {
 namespace {
@@ -75,6 +77,26 @@ TEST(PublishedForms, GetTheirVerdictWithTheOptionThatTheirRefusalNames) {
         verify(sample, refused.err.substr(advice, refused.err.find(" if", advice) - advice));
     EXPECT_EQ(run.code, sample.code) << run;
     EXPECT_THAT(run.out, HasSubstr(sample.words));
+  }
+}
+
+TEST(FilesOfDigits, GetTheVerdictsOfTheirTable) {
+  const auto rows = test::readTable("digit-files.tsv");
+  ASSERT_EQ(rows.size(), 45U);
+  for (const std::vector<std::string>& row : rows) {
+    const std::string& file = row.at(0);
+    const std::string& kind = row.at(3);
+    SCOPED_TRACE(file);
+    const Finished run = bbppi("verify --backend cpu --json tests/data/digit-files/" + file);
+    EXPECT_THAT(row.at(1), HasSubstr(std::to_string(run.code))) << run;
+    if (run.code == 1 && file.starts_with("bin-")) {
+      EXPECT_THAT(run.err, HasSubstr("binary"));
+    }
+    if (run.code != 0 && run.code != 3) continue;
+    const auto report = nlohmann::json::parse(run.out);
+    EXPECT_EQ(report["radix"], file.starts_with("dec") ? 10 : 16);
+    EXPECT_EQ(report["first_difference"], run.code == 3 ? nlohmann::json(row.at(2)) : nullptr);
+    EXPECT_EQ(report["rounded"], kind.find("rounded up") != std::string::npos);
   }
 }
 

@@ -1,18 +1,14 @@
-// The plans and verdicts of `verify`, on a CPU thread whose runs a test can watch and spoil.
-#include "app/verify/checker.h"
-
+// The plans and verdicts of `verify` for hex digits.
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
 #include <random>
 
-#include "app/verify/report.h"
-#include "bbp/cpu/cpu_backend.h"
-#include "bbp/run/run.h"
+#include "bbp/checkpoint/files.h"
 #include "bbp/verify/formats/detect.h"
+#include "tests/app/verify/checking.h"
 #include "tests/bbp/reference.h"
-#include "tests/support/scratch_folder.h"
 
 namespace bbp::app {
 namespace {
@@ -27,6 +23,11 @@ constexpr std::size_t kDigits = 2'500;
 const std::string& pi() {
   static const std::string digits = test::digitsOfPi(kDigits);
   return digits;
+}
+
+std::size_t drawn() {
+  static std::mt19937 random(13);
+  return random();
 }
 
 std::string changedAt(std::size_t position, std::string digits = pi()) {
@@ -72,85 +73,31 @@ class OnePiece final : public formats::DigitStream {
   void goTo(formats::Bookmark /*bookmark*/) override {}
 };
 
-class Checking : public testing::Test {
- protected:
-  // Returns what the command would print.
-  std::string check(const formats::ParsedFile& parsed) {
-    requests_.clear();
-    std::string text;
-    Checker checker(options_, locate_, [this](const Request& request) { return run(request); },
-                    {.verdict = [&](const std::string& lines) { text += lines; },
-                     .note = [](const std::string&) {},
-                     .reading = [](const ReadProgress&) { return true; }});
-    Verification verification(planChecks("file", parsed, options_));
-    checker.check(verification);
-    status_ = verification.status();
-    return text + closingLines(verification);
-  }
-
-  std::string check(const std::string& content, const formats::ReadOptions& reading = {}) {
-    const test::ScratchFolder folder;
-    test::writeFile(folder.file("file"), content);
-    return check(formats::readExpectedDigits(folder.file("file"), reading));
-  }
-
-  Result run(const Request& request) {
-    requests_.push_back(request);
-    std::vector<std::unique_ptr<Backend>> backends;
-    backends.push_back(makeCpuBackend(1));
-    Result result = runLocally(request, std::move(backends));
-    result.computeSeconds = secondsOfRun_;
-    if (spoil_) spoil_(request, result);
-    return result;
-  }
-
-  void expectWrongAt(std::size_t position, const std::string& text) const {
-    EXPECT_EQ(status_, Status::kDiffers);
-    EXPECT_THAT(text, HasSubstr(fmt::format("DIFFERS at position {}:", position)));
-    EXPECT_EQ(text.find("DIFFERS at"), text.rfind("DIFFERS at")) << text;
-  }
-
-  [[nodiscard]] auto storedFiles() const {
-    return std::distance(std::filesystem::directory_iterator(store_.file("")), {});
-  }
-
-  PlanOptions options_;
-  bool locate_ = false;
-  double secondsOfRun_ = 0.01;
-  std::function<void(const Request&, Result&)> spoil_;
-  std::vector<Request> requests_;
-  Status status_{};
-  test::ScratchFolder store_;
-  std::mt19937 random_{13};
-};
-
 TEST_F(Checking, SaysWhatItCovered) {
   EXPECT_THAT(check("3." + pi()), EndsWith("\nall 2,500 digits match\n"));
   EXPECT_EQ(requests_.size(), 1U);
-  EXPECT_THAT(check(pi().substr(1000), {.from = 1001}),
+  EXPECT_THAT(checkWith({.from = 1001}, pi().substr(1000)),
               EndsWith("\nall 1,500 digits match, at positions 1001 to 2500\n"));
   EXPECT_THAT(check(validationFileOf(pi())), HasSubstr("\nall 2,500 digits match"));
   EXPECT_EQ(requests_.size(), 1U);
-  options_.upTo = 1233;
+  options_.reading.upTo = 1233;
   EXPECT_THAT(check(changedAt(1234)),
               EndsWith("the first 1,233 match; the others were not checked\n"));
-  options_.upTo.reset();
-  options_.quickLook = true;
-  EXPECT_THAT(check(changedAt(1234), {.count = 64}),
+  EXPECT_THAT(checkWith({.count = 64}, changedAt(1234)),
               EndsWith("\nthe last 64 match; the others were not checked\n"));
 }
 
 TEST_F(Checking, LocatesOneChangedDigitInEachKindOfFile) {
   std::vector<std::size_t> places = {1001, 1064, 1065, kDigits - 64, kDigits - 63, kDigits};
-  for (int i = 0; i < 4; ++i) places.push_back(1001 + random_() % (kDigits - 1000));
+  for (int i = 0; i < 4; ++i) places.push_back(1001 + drawn() % (kDigits - 1000));
   for (const std::size_t place : places) {
     const std::string digits = changedAt(place);
     expectWrongAt(place, check("3." + digits));
     expectWrongAt(place, check("3.\n" + inLines(digits, 50)));
-    expectWrongAt(place, check(digits.substr(1000), {.from = 1001}));
-    expectWrongAt(place, check(digits.substr(place - 90, 100), {.from = place - 89}));
+    expectWrongAt(place, checkWith({.from = 1001}, digits.substr(1000)));
+    expectWrongAt(place, checkWith({.from = place - 89}, digits.substr(place - 90, 100)));
   }
-  for (const std::size_t early : {std::size_t{20}, 1 + random_() % 320}) {
+  for (const std::size_t early : {std::size_t{20}, 1 + drawn() % 320}) {
     expectWrongAt(early, check("3." + changedAt(early, changedAt(2000))));
     expectWrongAt(early, check(tableOf(changedAt(early), 20, 16)));
   }
@@ -162,7 +109,7 @@ TEST_F(Checking, LocatesAChangedDigitInAYcdBlock) {
   const std::size_t start = block.find('\0') + 1;
   for (int i = 0; i < 6; ++i) {
     // A word holds 16 digits, the last in its first byte.
-    const std::size_t digit = random_() % span.count();
+    const std::size_t digit = drawn() % span.count();
     std::string changed = block;
     changed.at(start + digit / 16 * 8 + 7 - digit % 16 / 2) ^= digit % 2 == 0 ? '\x10' : '\x01';
     expectWrongAt(span.first + digit, check(changed));
@@ -173,11 +120,11 @@ TEST_F(Checking, LocatesALostDigitAndDoesNotCallItAWayOfCounting) {
   const std::string text = check("3." + std::string(pi()).erase(1500, 1));
   expectWrongAt(pi().find_first_not_of(pi()[1500], 1500), text);
   EXPECT_THAT(text, Not(HasSubstr("as if")));
-  EXPECT_THAT(check(pi().substr(1000), {.from = 1000}), HasSubstr("as if counted from 0"));
+  EXPECT_THAT(checkWith({.from = 1000}, pi().substr(1000)), HasSubstr("as if counted from 0"));
 }
 
 TEST_F(Checking, FindsADigitOfAValidationFileWrongByItsHash) {
-  EXPECT_THAT(check(validationFileOf(changedAt(1 + random_() % 2000))),
+  EXPECT_THAT(check(validationFileOf(changedAt(1 + drawn() % 2000))),
               AllOf(HasSubstr("match: 50 digits"), HasSubstr("DIFFERS: the Hex Hash of 2,500")));
   EXPECT_EQ(status_, Status::kDiffers);
   expectWrongAt(2480, check(validationFileOf(changedAt(2480))));
@@ -189,13 +136,13 @@ TEST_F(Checking, LeavesALongSearchToTheOptionLocate) {
   secondsOfRun_ = 30;
   EXPECT_THAT(check(changedAt(1234)), EndsWith("would take up to 4 min 00 s: add --locate\n"));
   EXPECT_EQ(status_, Status::kDiffers);
-  locate_ = true;
+  options_.locate = true;
   expectWrongAt(1234, check(changedAt(1234)));
 }
 
 TEST_F(Checking, DoesNotBlameTheFileForAFaultOfItsOwn) {
   spoil_ = [](const Request& request, Result& result) {
-    if (request.hash && !request.second) result.hash = result.share.hash = 1;
+    if (request.hash && !request.second) spoilHashes(result);
   };
   for (const std::string& content : {pi(), validationFileOf(pi())}) {
     EXPECT_THAT(check(content), AllOf(HasSubstr("IN DOUBT"), Not(HasSubstr("DIFFERS"))));
@@ -215,12 +162,13 @@ TEST_F(Checking, CountsEveryDigitWhereTheSizeSuggestsTooMany) {
   options_.common.checkpoint = store_.file("c");
   for (const bool quickLook : {false, true}) {
     formats::ParsedFile parsed{formats::Kind::kDigitFile, "", {}};
-    parsed.sequence = std::make_shared<formats::DigitSequence>("file", std::make_unique<OnePiece>(),
-                                                               formats::Span{1, kDigits + 1, false},
-                                                               pi().substr(kDigits - kMaxCount));
+    parsed.sequence = std::make_shared<formats::DigitSequence>(
+        "file", std::make_unique<OnePiece>(), formats::Span{1, kDigits + 1, false},
+        pi().substr(kDigits - kMaxCount), drawPrime());
     parsed.passages = {parsed.sequence->lastDigits(options_.common.count)};
-    options_.quickLook = quickLook;
-    EXPECT_THAT(check(parsed), HasSubstr(quickLook ? "the last 32 match" : "all 2,500 digits"));
+    if (quickLook) options_.reading.count = options_.common.count;
+    verdicts_ = {verify::Verdict::unfinished(verify::planChecks("file", parsed, options_, {}))};
+    EXPECT_THAT(finish(), HasSubstr(quickLook ? "the last 32 match" : "all 2,500 digits"));
     options_.common.checkpoint.reset();
   }
 }
@@ -250,11 +198,148 @@ TEST_F(Checking, KeepsCheckpointsOnlyOfWhatIsSlowToRepeat) {
 // As release 0.1.0 left it, which had no hash.
 TEST_F(Checking, GoesOnWithACheckpointOfTheLastDigitsAlone) {
   options_.common.checkpoint = store_.file("c");
-  Request earlier = requestFor({}, kDigits - 49, 50, /*hash=*/false);
+  Request earlier = requestInSeries({}, kDigits - 49, 50, /*hash=*/false);
   earlier.checkpoint = options_.common.checkpoint;
   run(earlier);
   EXPECT_THAT(check(validationFileOf(pi())), HasSubstr("all 2,500 digits match"));
   EXPECT_EQ(requests_.front().checkpoint, earlier.checkpoint);
+}
+
+// `count` digits, with 1 added to the last.
+std::string raised(std::size_t count) {
+  std::string digits = pi().substr(0, count);
+  const std::size_t last = digits.find_last_not_of('F');
+  digits[last] = digits[last] == '9' ? 'A' : static_cast<char>(digits[last] + 1);
+  return digits.replace(last + 1, count, count - last - 1, '0');
+}
+
+TEST_F(Checking, TakesAHexEndAsRoundedOnlyIfItIsRoundedCorrectly) {
+  for (const std::size_t count : {20U, 21U, 22U, 23U, 2001U, 2002U, 2003U, 2004U, 2005U, 2006U}) {
+    const std::size_t carryEnd = pi().find_last_not_of('F', count - 1) + 1;
+    for (const std::uint64_t from : {1U, 11U}) {
+      const std::string text = checkWith({.from = from}, raised(count).substr(from - 1));
+      if (pi()[count] < '8') {
+        expectWrongAt(carryEnd, text);
+      } else {
+        expectRight(text);
+        EXPECT_THAT(text, HasSubstr("correctly rounded"));
+      }
+      EXPECT_EQ(verdicts_[0].rounded, pi()[count] >= '8');
+    }
+  }
+}
+
+TEST_F(Checking, FollowsTheCarryOfARoundedHexEnd) {
+  const std::size_t count = pi().find("FF", 1100) + 1;
+  const std::string digits = raised(count);
+  ASSERT_TRUE(digits.ends_with('0'));
+  expectRight(check(digits));
+  EXPECT_EQ(requests_.size(), 1U);
+  expectRight(checkWith({.count = 8}, digits));
+  expectRight(checkWith({.upTo = count - 1}, digits));
+  expectWrongAt(500, check(changedAt(500, digits)));
+  // Only a file of digits can be rounded, and only where it ends.
+  const std::size_t carryEnd = digits.find_last_not_of('0') + 1;
+  expectWrongAt(carryEnd, checkWith({.upTo = count}, digits + pi().substr(count)));
+  expectWrongAt(carryEnd, check(fmt::format("position,digits\n{},{}\n", count - 15,
+                                            digits.substr(count - 16))));
+}
+
+TEST_F(Checking, FindsDamageInTheLastHundredHexDigitsWithNoSearch) {
+  const std::string text = check(changedAt(kDigits - 99));
+  expectWrongAt(kDigits - 99, text);
+  EXPECT_THAT(text, EndsWith("right up to 2,400 of 2,500 digits\n"));
+  EXPECT_EQ(requests_.size(), 2U);  // with the confirmation
+}
+
+TEST_F(Checking, DrawsAPrimeForEachCheckAndKeepsItInTheCheckpoint) {
+  const auto primeOfCheck = [&] {
+    const std::string text = check(pi());
+    expectRight(text);
+    EXPECT_EQ(verdicts_[0].hexHash(), formats::extendHash(3, pi(), kHashModulus));
+    EXPECT_THAT(text, HasSubstr(fmt::format("modulo {}\n", verdicts_[0].plan.modulus.value())));
+    return verdicts_[0].plan.modulus.value();
+  };
+  EXPECT_NE(primeOfCheck(), primeOfCheck());
+  options_.common.checkpoint = store_.file("c");
+  const std::uint64_t prime = primeOfCheck();
+  EXPECT_EQ(loadState(store_.file("c")).state.drawnPrime, prime);
+  EXPECT_EQ(primeOfCheck(), prime);
+}
+
+TEST_F(Checking, FindsItsPrimeInTheCheckpointsOfSeveralFiles) {
+  options_.common.checkpoint = store_.file("c");
+  options_.common.checkpointSeconds = 0.1;  // so that every run is kept
+  const std::vector<std::string> files = {validationFileOf(pi()), pi(), pi().substr(0, 2000)};
+  expectRight(checkAll(files));
+  const auto prime = verdicts_[1].plan.modulus;
+  const auto stored = storedFiles();
+  expectRight(checkAll(files));
+  EXPECT_EQ(verdicts_[2].plan.modulus, prime);
+  EXPECT_EQ(storedFiles(), stored);
+}
+
+// As release 0.2.0 left it. Its hash alone would pass this file.
+TEST_F(Checking, FinishesAHashWithNoDrawnPrimeAndDoesNotTrustIt) {
+  std::string swapped = pi();
+  std::swap(swapped[999], swapped[999 + 61]);
+  ASSERT_NE(swapped, pi());
+  options_.common.checkpoint = store_.file("c");
+  Request earlier = requestInSeries({}, kDigits - 63, 64, /*hash=*/true);
+  earlier.checkpoint = options_.common.checkpoint;
+  earlier.timeLimitSeconds = 0;
+  ASSERT_TRUE(run(earlier).stopped);
+  expectRight(check(pi()));
+  EXPECT_TRUE(loadState(store_.file("c")).state.finished());
+  expectWrongAt(1000, check(swapped));
+}
+
+TEST_F(Checking, RefusesALimitPastTheEndOfItsDigits) {
+  expectRight(checkWith({.upTo = kDigits}, pi()));
+  expectRefusal("end at position 2500, before --up-to 2501", checkWith({.upTo = 2501}, pi()));
+  EXPECT_TRUE(requests_.empty());
+}
+
+TEST_F(Checking, ComparesTheLengthOfHexDigitsWithAValidationFile) {
+  const std::string validation = validationFileOf(pi());
+  const std::string fewer = pi().substr(0, 2000);
+  expectRight(checkAll({validation, pi()}));
+  expectRefusal("states 2,500 digits", checkAll({validation, fewer}));
+  expectRefusal("states 2,500 digits", checkAll({fewer, validation}));
+  expectRefusal("states 2,000 digits", checkAll({validationFileOf(fewer), pi()}));
+  expectRight(checkAll({validation, pi(), validationFileOf(fewer), fewer}));
+  const std::string sample = test::contentsOf("tests/data/validation-with-hash.txt");
+  expectRight(checkAll({sample, test::contentsOf("tests/data/pi-1.ycd")}));
+  options_.reading.upTo = 2000;
+  expectRight(checkAll({sample, fewer}));
+}
+
+TEST_F(Checking, ChecksEveryStatedHash) {
+  const auto resultOf = [](std::size_t position, std::uint64_t error) {
+    return fmt::format(R"({{"schema":1,"position":"{}","digits":"{}","hash":"{}"}})", position,
+                       pi().substr(position - 1, 8),
+                       formats::extendHash(3, pi().substr(0, position - 1), kHashModulus) + error) +
+           "\n";
+  };
+  expectRight(check(resultOf(101, 0) + resultOf(2001, 0)));
+  EXPECT_THAT(check(resultOf(101, 1) + resultOf(2001, 0)),
+              HasSubstr("DIFFERS: the Hex Hash of 100 digits"));
+  EXPECT_EQ(status_, Status::kDiffers);
+}
+
+TEST_F(Checking, TellsAHashThatIsCutOffFromAFalseOne) {
+  std::string validation = validationFileOf(pi());
+  validation.pop_back();
+  expectRight(check(validation));
+  expectRefusal("cut off", check(validation.substr(0, validation.size() - 3)));
+  validation.back() = validation.back() == '1' ? '2' : '1';
+  EXPECT_THAT(check(validation), HasSubstr("DIFFERS: the Hex Hash"));
+}
+
+TEST_F(Checking, RefusesARowThatAnotherReadingExplains) {
+  const std::string table = "position,digits\n1,243F6A88\n25,3707344A409\n";
+  expectRefusal("leading 0", check(table));
+  expectWrongAt(16, check(table + "9,85A308D4\n"));
 }
 
 }  // namespace

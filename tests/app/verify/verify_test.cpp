@@ -77,6 +77,7 @@ TEST_F(Verify, GivesARecordOfAllDigitsUnderMpirun) {
   const auto report = nlohmann::json::parse(run.out);
   EXPECT_EQ(report["hash"], std::to_string(0x3243F6A88));
   EXPECT_EQ(report["hash_check"]["claimed"], report["hash"]);
+  EXPECT_GT(std::stoull(report["modulus"].get<std::string>()), 1ULL << 61);
   EXPECT_EQ(report["covered"], nlohmann::json({{"digits", "8"}, {"all", true}}));
   EXPECT_EQ(report["version"], release());
   EXPECT_THAT(report["date"].get<std::string>(), testing::MatchesRegex("20..-..-..T..:..:..Z"));
@@ -87,7 +88,7 @@ TEST_F(Verify, ChecksSeveralFilesAndGivesTheGravestExitCode) {
   const Finished right = verify(kLines, "tests/data/pi-1.ycd --json");
   EXPECT_EQ(right.code, 0) << right;
   EXPECT_EQ(occurrences(right.out, "\"verdict\":\"match\""), 2) << right;
-  const Finished refused = verify("3.14159265358979323846", "tests/data/pi-1.ycd");
+  const Finished refused = verify("no digits", "tests/data/pi-1.ycd");
   EXPECT_EQ(refused.code, 1) << refused;
   EXPECT_THAT(refused.out, testing::EndsWith("1 of 2 files match\n"));
   EXPECT_EQ(verify("1,243F6A89\n", "absent tests/data/pi-1.ycd").code, 3);
@@ -102,6 +103,28 @@ TEST_F(Verify, HasItsTimeEstimated) {
   EXPECT_EQ(report["file"]["runs"], 2);
   EXPECT_GT(report["seconds"], 0);
   EXPECT_EQ(bbppi("estimate --digit 5 " + file).code, 2);
+}
+
+TEST_F(Verify, HasTheTimeOfADecimalFileEstimated) {
+  const Finished run = bbppi("estimate --backend cpu --json tests/data/digit-files/dec.ycd");
+  ASSERT_EQ(run.code, 0) << run;
+  const auto report = nlohmann::json::parse(run.out);
+  EXPECT_EQ(report["file"]["runs"], 1);
+  EXPECT_GT(report["file"]["decimal_seconds"], 0);
+}
+
+TEST_F(Verify, LocatesAWrongDecimalDigitUnderMpirun) {
+  const Finished run = mpirun(3, "verify tests/data/digit-files/dec-markdown.md");
+  EXPECT_EQ(run.code, 3) << run;
+  EXPECT_THAT(run.out, AllOf(HasSubstr("DIFFERS at position 7777:"),
+                             HasSubstr("right up to 7,776 of"), HasSubstr(", in lines ")));
+}
+
+// Such a file is read while the job starts.
+TEST_F(Verify, RefusesALargeFileUnderMpirun) {
+  const Finished run = mpirun(2, "verify " + fileOf(std::string(2 << 20, '?')));
+  EXPECT_EQ(run.code, 1) << run;
+  EXPECT_EQ(occurrences(run.err, "digits.txt"), 1) << run;
 }
 
 TEST_F(Verify, ReadsStandardInputUnderMpirun) {
@@ -151,7 +174,8 @@ TEST_F(Verify, RefusesWhatItCannotCheckWithoutCallingItWrong) {
     const char* cause;
   };
   for (const Refusal& refusal : std::vector<Refusal>{
-           {"3.14159265358979323846", "", 1, "decimal"},
+           {"26535897932384626433832795028841971", "--from 6", 1, "decimal"},
+           {"3.14159265358979323846", "--up-to 21", 1, "before --up-to 21"},
            {fmt::format("Constant: Custom - 1 / Pi\nLast Hexadecimal Digits:\n{}", kLines), "", 1,
             "1 / Pi"},
            {"1\t243F6A88\n2000000000000000000\tABCDEF\n", "", 1, "--up-to POS skips"},

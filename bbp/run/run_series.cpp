@@ -1,4 +1,6 @@
-#include "app/verify/runner.h"
+#include "bbp/run/run_series.h"
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -7,9 +9,8 @@
 #include "bbp/checkpoint/files.h"
 #include "bbp/checkpoint/status.h"
 #include "bbp/util/time.h"
-#include "bbp/verify/formats/digit_sequence.h"
 
-namespace bbp::app {
+namespace bbp {
 namespace {
 
 constexpr double kQuickSeconds = 1;
@@ -26,7 +27,7 @@ bool isStored(const std::optional<std::string>& checkpoint) {
                         std::filesystem::exists(*checkpoint + kPreviousEnding, ignored));
 }
 
-bool passed(const Result& result) {
+bool passedOwnChecks(const Result& result) {
   return !result.disputed && result.selfCheck != false && result.verified != false;
 }
 
@@ -39,18 +40,13 @@ bool passedFullAudit(const Request& request) {
 
 }  // namespace
 
-bool Computed::inDoubt() const { return !passed(result) || confirmed == false; }
+bool Computed::inDoubt() const { return !passedOwnChecks(result) || confirmed == false; }
 
 std::string Computed::digitsAt(std::uint64_t position, std::size_t count) const {
   return result.digits.value().substr(position - request.position, count);
 }
 
-std::uint64_t Computed::hashUpTo(std::uint64_t last) const {
-  return formats::extendHash(result.hash.value(),
-                             digitsAt(request.position, last + 1 - request.position), kHashModulus);
-}
-
-Computed Runner::compute(const Request& request) {
+Computed RunSeries::compute(const Request& request) {
   const bool resumes = isStored(request.checkpoint);
   // If every start audited the finished runs of a check again, it might never reach the others.
   Request remaining = request;
@@ -67,7 +63,7 @@ Computed Runner::compute(const Request& request) {
   return computed;
 }
 
-void Runner::confirm(Computed& computed) {
+void RunSeries::confirm(Computed& computed) {
   if (computed.confirmed.has_value() || stopped_) return;
   const Result& first = computed.result;
   Request request = computed.request;
@@ -78,22 +74,23 @@ void Runner::confirm(Computed& computed) {
   const Result second = run(request);
   if (second.stopped) return;
   const Evidence evidence{WholeSum{first.spec, first.share}, WholeSum{second.spec, second.share}};
-  computed.confirmed = passed(second) && !certify(evidence, request.count).failedCheck();
+  computed.confirmed = passedOwnChecks(second) && !certify(evidence, request.count).failedCheck();
 }
 
-Result Runner::run(Request request) {
+Result RunSeries::run(Request request) {
   const bool mayLeaveNoFile =
       request.checkpoint != common_.checkpoint && !isStored(request.checkpoint);
   if (mayLeaveNoFile && request.position <= kNearPosition && mayRepeat(kQuickSeconds / 2)) {
     request.checkpoint.reset();
   }
+  request.stop = common_.stop;
   if (request.timeLimitSeconds) *request.timeLimitSeconds -= seconds_;
   const Stopwatch clock;
   Result result = run_(request);
   seconds_ += clock.seconds();
   stopped_ |= result.stopped;
   const bool isRemoved = request.checkpoint && mayLeaveNoFile && !result.stopped &&
-                         passed(result) && mayRepeat(result.computeSeconds);
+                         passedOwnChecks(result) && mayRepeat(result.computeSeconds);
   if (isRemoved || !request.checkpoint) unsavedSeconds_ += result.computeSeconds;
   if (isRemoved) {
     std::error_code ignored;
@@ -104,10 +101,23 @@ Result Runner::run(Request request) {
 }
 
 // The next start repeats the runs that left no file, and must have time for more than those.
-bool Runner::mayRepeat(double seconds) const {
+bool RunSeries::mayRepeat(double seconds) const {
   double most = common_.checkpointSeconds;
   if (common_.timeLimitSeconds) most = std::min(most, *common_.timeLimitSeconds / 4);
   return seconds < kQuickSeconds && unsavedSeconds_ + seconds < most;
 }
 
-}  // namespace bbp::app
+Request requestInSeries(Request common, std::uint64_t position, std::uint64_t count, bool hash) {
+  common.position = position;
+  common.count = static_cast<int>(count);
+  common.countGiven = true;
+  common.hash = hash;
+  if (hash) common.method = Method::kPrime;
+  if (!hash) common.drawnPrime = 0;
+  if (!common.checkpoint) return common;
+  *common.checkpoint += fmt::format(".{}+{}{}", position, count, hash ? ".hash" : "");
+  if (common.formula) *common.checkpoint += fmt::format(".{}", name(*common.formula));
+  return common;
+}
+
+}  // namespace bbp

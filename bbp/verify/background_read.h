@@ -5,31 +5,25 @@
 #include <cstdint>
 #include <functional>
 #include <future>
-#include <optional>
 #include <stop_token>
 
-#include "app/verify/plan.h"
 #include "bbp/util/time.h"
+#include "bbp/verify/options.h"
+#include "bbp/verify/plan.h"
 
-namespace bbp::app {
-
-struct ReadProgress {
-  double seconds = 0;
-  std::uint64_t digits = 0;
-  std::optional<std::uint64_t> total = {};
-};
+namespace bbp::verify {
 
 // Nothing else may use the sequence until finish() has returned, or this is gone.
 class BackgroundRead {
  public:
   // It reads as far as the plan hashes, or else to the end.
-  explicit BackgroundRead(const VerifyPlan& plan);
+  explicit BackgroundRead(const Plan& plan);
   BackgroundRead(const BackgroundRead&) = delete;
   BackgroundRead& operator=(const BackgroundRead&) = delete;
   ~BackgroundRead() { stop_.request_stop(); }
 
   // Waits, and asks `goOn` ten times a second. False if that said no. Throws what the read threw.
-  bool finish(const std::function<bool(const ReadProgress&)>& goOn);
+  bool finish(const std::function<bool(const HostProgress&)>& goOn);
 
  private:
   formats::Span span_;
@@ -39,4 +33,4 @@ class BackgroundRead {
   std::future<void> done_;  // last, since its destructor waits for the thread
 };
 
-}  // namespace bbp::app
+}  // namespace bbp::verify

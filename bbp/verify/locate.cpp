@@ -1,47 +1,57 @@
-#include "app/verify/locate.h"
+#include "bbp/verify/locate.h"
 
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
-#include "bbp/arith/mersenne.h"
+#include "bbp/arith/portable.h"
+#include "bbp/verify/run_values.h"
 
-namespace bbp::app {
+namespace bbp::verify {
 namespace {
 
 // Bisection ends here: one run for this many digits takes less than the halvings that it saves.
 constexpr std::uint64_t kWindowDigits = 128;
 constexpr double kRunsForWindow = 3;
 
+constexpr std::uint64_t kHashOfNoDigits = 3;
+
 constexpr std::uint64_t kShownBefore = 16;
 constexpr std::size_t kShownDigits = 48;
 
 }  // namespace
 
-Locator::Locator(formats::DigitSequence& sequence, const HashedDigits& hashed,
-                 std::uint64_t hashBefore, Runner& runner)
-    : sequence_(&sequence),
-      first_(hashed.first),
-      hashBefore_(hashBefore),
-      runner_(&runner),
-      location_{hashed.first, hashed.last} {}
+Locator::Locator(const Plan& plan, const Computed* start, Session& session)
+    : plan_(&plan),
+      sequence_(plan.parsed.sequence.get()),
+      start_(start),
+      session_(&session),
+      first_(plan.hashes.front().first),
+      prime_(plan.modulus.value()),
+      location_{first_, plan.hashes.front().last} {}
 
 std::uint64_t Locator::claimedHash(std::uint64_t last) const {
   const std::optional<std::uint64_t> own = sequence_->hash(first_, last);
-  if (!own) throw std::runtime_error("the file became shorter while it was checked");
-  return hashResidue(hashProduct(hashBefore_, hashPowerOfTwo(4 * (last + 1 - first_))) + *own);
+  if (!own) throw std::runtime_error(nameOf(*plan_) + ": it became shorter while it was checked");
+  u128 before = start_ != nullptr ? hashUpTo(*start_, first_ - 1, prime_) : kHashOfNoDigits;
+  u128 power = 16;
+  for (std::uint64_t digits = last + 1 - first_; digits > 0; digits /= 2) {
+    if (digits % 2 == 1) before = before * power % prime_;
+    power = power * power % prime_;
+  }
+  return static_cast<std::uint64_t>((before + *own) % prime_);
 }
 
-void Locator::tryTheEnds(const Computed* start, const Computed& end) {
+void Locator::tryTheEnds(const Computed& end) {
   const std::uint64_t position = end.request.position;
   const auto last = sequence_->digitsAt(position, location_.high + 1 - position);
-  if (last && formats::extendHash(end.hashUpTo(position - 1), *last, kHashModulus) ==
+  if (last && formats::extendHash(hashUpTo(end, position - 1, prime_), *last, prime_) ==
                   claimedHash(location_.high)) {
     compareWith(end);
-  } else if (start != nullptr) {
-    compareWith(*start);
+  } else if (start_ != nullptr) {
+    compareWith(*start_);
   } else {
-    compareWith(compute(first_, kWindowDigits, /*hash=*/false));
+    compareWith(session_->computeMore(*plan_, first_, kWindowDigits, /*hash=*/false));
   }
 }
 
@@ -56,23 +66,17 @@ void Locator::bisect() {
   while (high - low >= kWindowDigits) {
     const std::optional<std::uint64_t> middle = sequence_->splitPoint(low, high);
     if (!middle) return;
-    const Computed run = compute(*middle, 1, /*hash=*/true);
+    const Computed run = session_->computeMore(*plan_, *middle, 1, /*hash=*/true);
     if (!run.isSound()) return;
-    if (run.hashUpTo(*middle) == claimedHash(*middle)) {
+    if (hashUpTo(run, *middle, prime_) == claimedHash(*middle)) {
       low = *middle + 1;
     } else {
       high = *middle;
     }
   }
-  compareWith(compute(low, high + 1 - low, /*hash=*/false));
-  // The twin covers only part of a hash. If no digit here is wrong, one of the steps was.
-  if (!location_.difference) location_ = {first_, sequence_->span().last};
-}
-
-Computed Locator::compute(std::uint64_t position, std::uint64_t count, bool hash) {
-  Request request = requestFor(runner_->common(), position, count, hash);
-  request.verify = false;
-  return runner_->compute(request);
+  compareWith(session_->computeMore(*plan_, low, high + 1 - low, /*hash=*/false));
+  // A drawn hash has no twin. If no digit here is wrong, one of the steps was.
+  if (!location_.difference) location_ = {first_, plan_->hashes.front().last};
 }
 
 void Locator::compareWith(const Computed& run) {
@@ -91,4 +95,4 @@ void Locator::compareWith(const Computed& run) {
                           computed.substr(offset, kShownDigits)}};
 }
 
-}  // namespace bbp::app
+}  // namespace bbp::verify
