@@ -25,7 +25,7 @@ if(SKBUILD)
   # Among the scripts, auditwheel would wrap the program in a way that fails under pip's --user.
   install(TARGETS bbppi bbppi_native DESTINATION bbppi)
 else()
-  foreach(file IN ITEMS __init__.py __main__.py _running.py)
+  foreach(file IN ITEMS __init__.py __main__.py _running.py _verdict.py)
     configure_file(bbppi/${file} bbppi/${file} COPYONLY)
   endforeach()
   if(BBPPI_CLI)

@@ -8,6 +8,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <filesystem>
 #include <future>
 #include <memory>
 #include <mutex>
@@ -16,6 +17,7 @@
 #include <utility>
 
 #include "bbp/api/compute.h"
+#include "bbp/api/verify_file.h"
 #include "bbp/util/error.h"
 #include "bbp/util/number.h"
 #include "bbp/util/text.h"
@@ -26,9 +28,11 @@ namespace nb = nanobind;
 namespace bbppi {
 namespace {
 
+template <class Outcome>
 class Run {
  public:
-  Run(std::uint64_t position, bool hash, Options options) {
+  // `call` takes the options, and returns the outcome.
+  Run(auto options, auto call) {
     options.stop = stop_.get_token();
     options.onProgress = [news = news_](const Progress& progress) {
       const std::scoped_lock lock(news->mutex);
@@ -38,10 +42,8 @@ class Run {
       const std::scoped_lock lock(news->mutex);
       news->warnings.push_back(bbp::printable(text));
     };
-    std::packaged_task<Result()> task([position, hash, options = std::move(options)] {
-      const auto compute = hash ? bbp::api::computeHashOn : bbp::api::computeOn;
-      return compute(bbp::realDevices(), position, options);
-    });
+    std::packaged_task<Outcome()> task(
+        [options = std::move(options), call] { return call(options); });
     result_ = task.get_future();
     // Detached, so that a second Ctrl-C gets away from a device that hangs.
     std::thread(std::move(task)).detach();
@@ -63,7 +65,7 @@ class Run {
     return std::exchange(news_->warnings, {});
   }
 
-  [[nodiscard]] Result result() const { return result_.get(); }
+  [[nodiscard]] Outcome result() const { return result_.get(); }
 
  private:
   struct News {
@@ -74,8 +76,21 @@ class Run {
 
   std::shared_ptr<News> news_ = std::make_shared<News>();
   std::stop_source stop_;
-  std::shared_future<Result> result_;
+  std::shared_future<Outcome> result_;
 };
+
+Run<Result> startComputing(std::uint64_t position, bool hash, const Options& options) {
+  return {options, [position, hash](const Options& watched) {
+            const auto compute = hash ? bbp::api::computeHashOn : bbp::api::computeOn;
+            return compute(bbp::realDevices(), position, watched);
+          }};
+}
+
+Run<Verdict> startVerifying(const std::filesystem::path& file, const VerifyOptions& options) {
+  return {options, [file](const VerifyOptions& watched) {
+            return bbp::api::verifyOn(bbp::realDevices(), file, watched);
+          }};
+}
 
 // nanobind already gives ValueError for a bad argument, and MemoryError.
 void translateError(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -135,16 +150,52 @@ void bindRecords(nb::module_& module) {
       .def_ro("hash", &Result::hash);
 }
 
+void bindVerifyRecords(nb::module_& module) {
+  nb::class_<VerifyOptions>(module, "VerifyOptions")
+      .def(nb::init<>())
+      .def_rw("up_to", &VerifyOptions::upTo, nb::arg().none())
+      .def_rw("start", &VerifyOptions::from, nb::arg().none())
+      .def_rw("validation_file", &VerifyOptions::validationFile)
+      .def_rw("locate", &VerifyOptions::locate)
+      .def_rw("backend", &VerifyOptions::backend)
+      .def_rw("gpus", &VerifyOptions::gpus)
+      .def_rw("threads", &VerifyOptions::threads, nb::arg().none())
+      .def_rw("checkpoint", &VerifyOptions::checkpoint)
+      .def_rw("checkpoint_seconds", &VerifyOptions::checkpointSeconds);
+  nb::class_<Verdict>(module, "Verdict")
+      .def_ro("matches", &Verdict::matches)
+      .def_ro("file", &Verdict::file)
+      .def_ro("radix", &Verdict::radix)
+      .def_ro("digits", &Verdict::digits)
+      .def_ro("all", &Verdict::all)
+      .def_ro("rounded", &Verdict::rounded)
+      .def_ro("first_wrong", &Verdict::firstWrong)
+      .def_ro("right_up_to", &Verdict::rightUpTo)
+      .def_ro("claimed", &Verdict::claimed)
+      .def_ro("computed", &Verdict::computed)
+      .def_ro("modulus", &Verdict::modulus)
+      .def_ro("warnings", &Verdict::warnings)
+      .def_ro("summary", &Verdict::summary);
+}
+
+template <class Outcome>
+void bindRun(nb::module_& module, const char* name) {
+  nb::class_<Run<Outcome>>(module, name)
+      .def("ends_within", &Run<Outcome>::endsWithin, nb::call_guard<nb::gil_scoped_release>())
+      .def("stop", &Run<Outcome>::stop)
+      .def("take_progress", &Run<Outcome>::takeProgress)
+      .def("take_warnings", &Run<Outcome>::takeWarnings)
+      .def("result", &Run<Outcome>::result);
+}
+
 void bind(nb::module_& module) {
   bindChoices(module);
   bindRecords(module);
-  nb::class_<Run>(module, "Run")
-      .def(nb::init<std::uint64_t, bool, Options>())
-      .def("ends_within", &Run::endsWithin, nb::call_guard<nb::gil_scoped_release>())
-      .def("stop", &Run::stop)
-      .def("take_progress", &Run::takeProgress)
-      .def("take_warnings", &Run::takeWarnings)
-      .def("result", &Run::result);
+  bindVerifyRecords(module);
+  bindRun<Result>(module, "ComputeRun");
+  bindRun<Verdict>(module, "VerifyRun");
+  module.def("start_computing", startComputing);
+  module.def("start_verifying", startVerifying);
   module.def("parse_position",
              [](std::string_view text) { return bbp::parseNumber(text, {1, bbp::kMaxPosition}); });
   module.attr("version") = BBPPI_VERSION;

@@ -1,7 +1,7 @@
-# The public library: include/bbppi/bbppi.h on top of bbp/run.
-add_library(bbp_api STATIC compute.cpp)
+# The public library: include/bbppi/bbppi.h on top of bbp/run and bbp/verify.
+add_library(bbp_api STATIC compute.cpp verify_file.cpp)
 target_include_directories(bbp_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(bbp_api PUBLIC bbp_run PRIVATE bbppi_options)
+target_link_libraries(bbp_api PUBLIC bbp_run PRIVATE bbppi_options bbp_verify fmt::fmt)
 
 # Shared, so that a consumer needs neither nvcc nor the headers of our dependencies.
 add_library(bbp SHARED bbppi.cpp)

@@ -2,6 +2,7 @@
 #include <bbppi/bbppi.h>
 
 #include "bbp/api/compute.h"
+#include "bbp/api/verify_file.h"
 
 namespace bbppi {
 
@@ -11,6 +12,10 @@ Result compute(std::uint64_t position, const Options& options) {
 
 Result computeHash(std::uint64_t upTo, const Options& options) {
   return bbp::api::computeHashOn(bbp::realDevices(), upTo, options);
+}
+
+Verdict verify(const std::filesystem::path& file, const VerifyOptions& options) {
+  return bbp::api::verifyOn(bbp::realDevices(), file, options);
 }
 
 std::string version() { return BBPPI_VERSION; }

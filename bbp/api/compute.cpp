@@ -1,34 +1,18 @@
 #include "bbp/api/compute.h"
 
 #include <algorithm>
-#include <cfenv>
 #include <functional>
 #include <optional>
 #include <stdexcept>
 #include <utility>
 
+#include "bbp/api/floating_point.h"
 #include "bbp/devices/placement.h"
 #include "bbp/run/request.h"
 #include "bbp/run/run.h"
 
 namespace bbp::api {
 namespace {
-
-// Modular products in doubles are exact only when rounded to nearest, and threads inherit the
-// rounding mode and the traps of the one that starts them.
-class DefaultFloatingPoint {
- public:
-  DefaultFloatingPoint() {
-    std::fegetenv(&callers_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
-  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
-  ~DefaultFloatingPoint() { std::fesetenv(&callers_); }
-
- private:
-  std::fenv_t callers_{};
-};
 
 void requireSoundDigits(const Result& result) {
   if (result.disputed) {

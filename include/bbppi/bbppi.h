@@ -1,4 +1,5 @@
-// Certified hex digits of pi, from any position, on the GPUs or the CPU of this machine.
+// Certified hex digits of pi from any position, and the check of a file of decimal or hex digits,
+// on the GPUs or the CPU of this machine.
 //
 // Later releases keep the source compatible. They may add enumerators, and members at the end of a
 // struct, whose defaults keep the old behaviour. So set options by name: {.count = 14}.
@@ -89,6 +90,49 @@ Result compute(std::floating_point auto position, const Options& options = {}) =
 // compute.
 [[nodiscard]] Result computeHash(std::uint64_t upTo, const Options& options = {});
 Result computeHash(std::floating_point auto upTo, const Options& options = {}) = delete;
+
+// Members with a namesake in Options mean the same.
+struct VerifyOptions {
+  std::optional<std::uint64_t> upTo = {};     // check no digit past this position
+  std::optional<std::uint64_t> from = {};     // the position of hex digits that state none
+  std::filesystem::path validationFile = {};  // y-cruncher's report on these digits, to check too
+  bool locate = false;  // find the first wrong digit even if that takes over a minute
+  Backend backend = Backend::kAuto;
+  std::vector<int> gpus = {};
+  std::optional<int> threads = {};
+  std::filesystem::path checkpoint = {};  // the names of the runs' checkpoints begin so
+  double checkpointSeconds = 60;
+  std::function<void(const Progress&)> onProgress = {};
+  std::function<void(const std::string&)> onWarning = {};
+  std::stop_token stop = {};
+};
+
+// Positions count digits in base `radix`, from 1 after the point.
+struct Verdict {
+  bool matches = false;
+  std::filesystem::path file = {};  // the validation file, if only that is wrong
+  int radix = 16;                   // or 10
+  std::uint64_t digits = 0;         // that were shown to be right, if it matches
+  bool all = false;      // those are all of the file, or of the computation that it describes
+  bool rounded = false;  // the last digits are those of pi rounded up, which is right
+
+  // Empty if only a stated hash differs, or the search was left for VerifyOptions::locate.
+  std::optional<std::uint64_t> firstWrong = {};
+  std::optional<std::uint64_t> rightUpTo = {};  // only of a file of digits
+  std::string claimed = {};                     // some digits of the file, from `firstWrong` on
+  std::string computed = {};                    // those of pi in their place
+
+  std::optional<std::uint64_t> modulus = {};  // the prime that was drawn to hash a file of digits
+  std::vector<std::string> warnings = {};     // such as of lines that were skipped
+  std::string summary = {};                   // the verdict in one line
+
+  explicit operator bool() const { return matches; }
+};
+
+// Checks any file that `bbppi verify` reads, such as one that starts 3.14159 or 3.243F. A wrong
+// file is a result. One that cannot be checked throws std::runtime_error with the cause, and the
+// other exceptions are those of compute.
+[[nodiscard]] Verdict verify(const std::filesystem::path& file, const VerifyOptions& options = {});
 
 // Of the library that is loaded, such as "0.2.0".
 [[nodiscard]] std::string version();

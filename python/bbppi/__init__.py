@@ -1,4 +1,4 @@
-"""Certified hex digits of pi at any position, on the GPUs or the CPU of this machine.
+"""Certified hex digits of pi at any position, and the check of a file of decimal or hex digits.
 
 >>> import bbppi
 >>> bbppi.compute("1e6", count=14).digits
@@ -18,8 +18,18 @@ from typing import Literal, SupportsIndex, TypeVar
 from . import _native
 from ._native import Cancelled, CheckFailed
 from ._running import Progress, finish
+from ._verdict import Verdict
 
-__all__ = ["Cancelled", "CheckFailed", "Progress", "Result", "compute", "digits_hash"]
+__all__ = [
+    "Cancelled",
+    "CheckFailed",
+    "Progress",
+    "Result",
+    "Verdict",
+    "compute",
+    "digits_hash",
+    "verify",
+]
 __version__ = _native.version
 
 _Choice = TypeVar("_Choice", bound=enum.Enum)
@@ -98,7 +108,7 @@ def compute(
     )
     options.method = _choice("method", method, _native.Method)
     options.count = None if count is None else _small_int("count", count)
-    found = finish(_native.Run(_position(position), False, options), progress, stop)
+    found = finish(_native.start_computing(_position(position), False, options), progress, stop)
     return Result(
         digits=found.digits,
         verified=found.verified,
@@ -132,9 +142,71 @@ def digits_hash(
     options = _options(
         formula, arithmetic, backend, gpus, threads, verify, checkpoint, checkpoint_seconds
     )
-    found = finish(_native.Run(_position(up_to), True, options), progress, stop)
+    found = finish(_native.start_computing(_position(up_to), True, options), progress, stop)
     assert found.hash is not None
     return found.hash
+
+
+def verify(
+    path: str | os.PathLike[str],
+    *,
+    up_to: SupportsIndex | float | str | None = None,
+    start: SupportsIndex | float | str | None = None,
+    validation_file: str | os.PathLike[str] | None = None,
+    locate: bool = False,
+    backend: Literal["auto", "gpu", "cpu"] = "auto",
+    gpus: Iterable[int] | None = None,
+    threads: int | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
+    checkpoint_seconds: float = 60,
+    progress: Callable[[Progress], object] | None = None,
+    stop: threading.Event | None = None,
+) -> Verdict:
+    """Checks the digits of pi in a file, as in `assert bbppi.verify("pi.txt")`.
+
+    The verdict is false if the file is wrong, and says where. Options and exceptions that are not
+    described here are those of `compute`.
+
+    Args:
+        path: Any file that `bbppi verify` reads, such as one that starts 3.14159 or 3.243F.
+        up_to: Check no digit past this position.
+        start: The position of hex digits that state none, like --from.
+        validation_file: y-cruncher's report on these digits, to check too.
+        locate: Find the first wrong digit even if that takes over a minute.
+
+    Raises:
+        OSError: If a file is missing.
+        RuntimeError: If a file cannot be checked, with the cause.
+    """
+    options = _native.VerifyOptions()
+    _set_resources(options, backend, gpus, threads, checkpoint, checkpoint_seconds)
+    options.up_to = None if up_to is None else _position(up_to)
+    options.start = None if start is None else _position(start)
+    options.locate = bool(locate)
+    if validation_file is not None:
+        options.validation_file = _existing(validation_file)
+    found = finish(_native.start_verifying(_existing(path), options), progress, stop)
+    return Verdict(
+        matches=found.matches,
+        file=found.file,
+        radix=found.radix,
+        digits=found.digits,
+        all=found.all,
+        rounded=found.rounded,
+        first_wrong=found.first_wrong,
+        right_up_to=found.right_up_to,
+        claimed=found.claimed,
+        computed=found.computed,
+        modulus=found.modulus,
+        warnings=tuple(found.warnings),
+        summary=found.summary,
+    )
+
+
+def _existing(path: str | os.PathLike[str]) -> str:
+    name = os.fspath(path)
+    os.stat(name)
+    return name
 
 
 def _position(value: SupportsIndex | float | str) -> int:
@@ -183,16 +255,27 @@ def _options(
     options = _native.Options()
     options.formula = _choice("formula", formula, _native.Formula)
     options.arithmetic = _choice("arithmetic", arithmetic, _native.Arithmetic)
+    options.verify = bool(verify)
+    _set_resources(options, backend, gpus, threads, checkpoint, checkpoint_seconds)
+    return options
+
+
+def _set_resources(
+    options: _native.Options | _native.VerifyOptions,
+    backend: str,
+    gpus: Iterable[int] | None,
+    threads: int | None,
+    checkpoint: str | os.PathLike[str] | None,
+    checkpoint_seconds: float,
+) -> None:
     options.backend = _choice("backend", backend, _native.Backend)
     if gpus is not None:
         options.gpus = [_small_int("each of gpus", gpu) for gpu in gpus]
         if not options.gpus:
             raise ValueError('gpus is empty: pass None for all, or backend="cpu" for none')
     options.threads = None if threads is None else _small_int("threads", threads)
-    options.verify = bool(verify)
     if checkpoint is not None:
         if not os.fspath(checkpoint):
             raise ValueError("checkpoint is an empty name: pass None for no checkpoint")
         options.checkpoint = checkpoint
     options.checkpoint_seconds = checkpoint_seconds
-    return options

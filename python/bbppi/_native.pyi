@@ -1,5 +1,9 @@
 import enum
 import os
+from pathlib import Path
+from typing import Generic, TypeVar, type_check_only
+
+_Outcome = TypeVar("_Outcome")
 
 version: str
 
@@ -49,15 +53,43 @@ class Result:
     self_check: bool | None
     hash: int | None
 
-class Run:
-    def __init__(self, position: int, hash: bool, options: Options, /) -> None: ...
+class VerifyOptions:
+    up_to: int | None
+    start: int | None
+    validation_file: str | os.PathLike[str]
+    locate: bool
+    backend: Backend
+    gpus: list[int]
+    threads: int | None
+    checkpoint: str | os.PathLike[str]
+    checkpoint_seconds: float
+
+class Verdict:
+    matches: bool
+    file: Path
+    radix: int
+    digits: int
+    all: bool
+    rounded: bool
+    first_wrong: int | None
+    right_up_to: int | None
+    claimed: str
+    computed: str
+    modulus: int | None
+    warnings: list[str]
+    summary: str
+
+@type_check_only
+class Run(Generic[_Outcome]):
     def ends_within(self, seconds: float, /) -> bool: ...
     def stop(self) -> None: ...
     def take_progress(self) -> Progress | None: ...
     def take_warnings(self) -> list[str]: ...
-    def result(self) -> Result: ...
+    def result(self) -> _Outcome: ...
 
 class Cancelled(RuntimeError): ...
 class CheckFailed(RuntimeError): ...
 
+def start_computing(position: int, hash: bool, options: Options, /) -> Run[Result]: ...
+def start_verifying(file: str | os.PathLike[str], options: VerifyOptions, /) -> Run[Verdict]: ...
 def parse_position(text: str, /) -> int: ...

@@ -7,10 +7,13 @@ import time
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from . import _native
 
 POLL_SECONDS = 0.05
+
+_Outcome = TypeVar("_Outcome")
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,10 @@ class Progress:
 
 
 def finish(
-    run: _native.Run,
+    run: _native.Run[_Outcome],
     progress: Callable[[Progress], object] | None,
     stop: threading.Event | None,
-) -> _native.Result:
+) -> _Outcome:
     start = time.monotonic()
     done = 0.0
     ended = False

@@ -20,7 +20,7 @@ bbppi_add_test(run_tests
 bbppi_add_test(devices_test SOURCES devices/placement_test.cpp LIBRARIES bbp_run)
 
 bbppi_add_device_test(api_test
-  SOURCES api/api_test.cpp
+  SOURCES api/api_test.cpp api/verify_file_test.cpp
   LIBRARIES bbppi::bbp bbp_api bbp_test_support)
 
 bbppi_add_test(formats_test
