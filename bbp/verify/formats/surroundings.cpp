@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bbp/util/text.h"
+#include "bbp/verify/formats/hash_line.h"
 #include "bbp/verify/formats/refusal.h"
 
 namespace bbp::formats {
@@ -95,11 +96,21 @@ bool isNumberOfItsOwn(const Run& run, int radix) {
           std::string_view(" \t\"=:").find(run.before.back()) != std::string::npos);
 }
 
+// Other checksums are only named in a warning, but this one is a claim about pi.
+void refuseStatedHash(const Line& line) {
+  if (!radixOfHashIn(line)) return;
+  refuse(
+      "{}: this hash cannot be checked in a file of digits: remove it, or give its validation file "
+      "beside them",
+      line.name());
+}
+
 }  // namespace
 
 void judgeTextAbove(std::string_view text, const PassageStart& start, Remark& leftOut) {
   std::size_t total = 0;
   for (const Line& line : linesOf(text)) {
+    refuseStatedHash(line);
     for (const Run& run : longRunsIn(line.text)) {
       if (run.isMeasurement() || run.repeats(start)) continue;
       leftOut.add(line, trimmed(line.text));
@@ -128,6 +139,7 @@ void judgeTextBelow(std::string_view text, const PassageStart& start, const Pass
   bool isFirst = true;
   for (Line line : linesOf(plain)) {
     line.number += end.line - 1;
+    refuseStatedHash(line);
     const std::string_view words = trimmed(line.text);
     const auto where = [&](std::string_view what) {
       return line.number == end.line ? "" : fmt::format(", and {} has {}", line.name(), what);

@@ -6,6 +6,7 @@ namespace {
 
 const std::string kDecimalLine = "1415926535 8979323846 2643383279 5028841971 6939937510  :  50\n";
 const std::string kHexLine = "243f6a8885 a308d31319 8a2e037073 44a4093822 299f31d008  :  50\n";
+const std::string kLaterLine = "2efa98ec4e 6c89452821 e638d01377 be5466cf34 e90c6cc0ac  :  100\n";
 const std::string kFirstDigits = "243F6A8885A308D313198A2E03707344A4093822299F31D008";
 const ExpectedDigits kSample{8251, "FB8A8C01C36AE4D6EBE1F990D4F869A65CDEA03F09252DC208E69FB", ""};
 
@@ -63,6 +64,9 @@ TEST(StatedHashes, AreRefusedIfTheyCannotBeChecked) {
        {sample() + "Hex Hash: Floor(|x| * 16^hex) mod (2^61 - 1) =\n12345\n", "no value"},
        {sample() + "Hex Hash:", "no value"},
        {kHexLine + kHexHash, "without its length"},
+       {"3." + kFirstDigits + kFirstDigits + '\n' + kHexHash,
+        "line 2: this hash cannot be checked"},
+       {kDecHash + "\n3.14159265358979323846\n", "hash"},
        {sample() + kHexHash + '\n' + kHexLine + kHexHash, "without its length"},
        {kHexHash + "\n1,243F\n", "line 1: a hash is checked only with"},
        {"position,digits,hash\n1,243F,920225203990485972\n", "'hash' cannot be checked"},
@@ -155,11 +159,11 @@ TEST(DigitLines, AreReadWithOrWithoutTheirSurroundings) {
 
 TEST(DigitLines, AreRefusedInDoubt) {
   expectRefusals({{kDecimalLine, "decimal"},
-                  {"Last Hexadecimal Digits: e\n" + kHexLine, "'e', not pi"},
+                  {"Last Hexadecimal Digits: e\n" + kLaterLine, "'e', not pi"},
                   {"243f6a8885 : 9", "count from 1"},
                   {"243f6a8885 : 1.000", "ambiguous"},
                   {kHexLine + "2efa98ec4e : 1", "cut off"},
-                  {kHexLine + "2efa98ec4e\n6c89452821\n", "line 3: '6c89452821' has no"}});
+                  {kLaterLine + "29b7c97c50\ndd3f84d5b5\n", "line 3: 'dd3f84d5b5' has no"}});
 }
 
 TEST(Results, KeepTheirFormula) {
