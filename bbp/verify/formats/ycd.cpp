@@ -289,7 +289,10 @@ bool isYcd(std::string_view head) { return head.starts_with("#Compressed Digit F
 ParsedFile readYcdFile(Source source, const ReadOptions& options) {
   std::vector<Block> blocks{blockIn(source)};
   const std::string name = source.name();
-  return parsedSet(name, std::move(blocks), std::move(source), options);
+  const bool endsTheSet = blocks.front().total == blocks.front().last();
+  ParsedFile parsed = parsedSet(name, std::move(blocks), std::move(source), options);
+  parsed.isBlock = !endsTheSet;
+  return parsed;
 }
 
 ParsedFile readYcdFolder(const std::string& path, const ReadOptions& options) {

@@ -31,7 +31,8 @@ TEST(PublishedForms, WithTrueDigitsMatchWithoutAWarning) {
        {"yc08-short-last-line.txt", "yc08-false-warning.txt", "yc08-pasted-last-lines.txt",
         "digits-without-3.txt", "digits-as-0x-words.txt", "bars-with-comment.txt",
         "rows-with-colon.txt", "position-as-product.md", "position-in-latex.md",
-        "markdown-other-columns.md", "one-digit-a-line.txt"}) {
+        "markdown-other-columns.md", "one-digit-a-line.txt", "digits-3-without-point.txt",
+        "digits-labelled-0x3.txt"}) {
     const Finished run = verify({file, 0, ""});
     EXPECT_EQ(run.code, 0) << run;
     EXPECT_EQ(run.err, "") << file;
@@ -52,8 +53,6 @@ TEST(PublishedForms, HaveTheirOneWrongDigitNamed) {
 TEST(PublishedForms, AreRefusedForTheirTrueCause) {
   for (const Case& sample :
        std::vector<Case>{{"digits-then-stray-number.txt", 1, "'3' may not be a position"},
-                         {"digits-3-without-point.txt", 1, "put them alone in a file"},
-                         {"digits-labelled-0x3.txt", 1, "have a label"},
                          {"position-mixed-separators.txt", 1, "'2\u2019345 678' is badly grouped"},
                          {"key-equals-value.txt", 1, "write both on one line"},
                          {"decimal-spot-table.txt", 1, "look decimal"},

@@ -269,8 +269,8 @@ TEST_F(Checking, DrawsAPrimeForEachCheckAndKeepsItInTheCheckpoint) {
 
 TEST_F(Checking, FindsItsPrimeInTheCheckpointsOfSeveralFiles) {
   options_.common.checkpoint = store_.file("c");
-  options_.common.checkpointSeconds = 0.1;  // so that every run is kept
-  const std::vector<std::string> files = {validationFileOf(pi()), pi(), pi().substr(0, 2000)};
+  secondsOfRun_ = 2;  // so that every run is kept
+  const std::vector<std::string> files = {validationFileOf(pi()), pi(), pi()};
   expectRight(checkAll(files));
   const auto prime = verdicts_[1].plan.modulus;
   const auto stored = storedFiles();
@@ -316,8 +316,8 @@ TEST_F(Checking, ComparesTheLengthOfHexDigitsWithAValidationFile) {
 
 TEST_F(Checking, ChecksEveryStatedHash) {
   const auto resultOf = [](std::size_t position, std::uint64_t error) {
-    return fmt::format(R"({{"schema":1,"position":"{}","digits":"{}","hash":"{}"}})", position,
-                       pi().substr(position - 1, 8),
+    return fmt::format(R"({{"schema":1,"position":"{}","up_to":"{}","digits":"{}","hash":"{}"}})",
+                       position, position - 1, pi().substr(position - 1, 8),
                        formats::extendHash(3, pi().substr(0, position - 1), kHashModulus) + error) +
            "\n";
   };

@@ -35,7 +35,7 @@ std::string decimals(unsigned count = kDecimals) { return fileOfNumber(scaledPi(
 
 std::string withWrongDecimal(std::size_t position, std::string file = decimals()) {
   char& digit = file.at(position + 1);
-  digit = digit == '2' ? '7' : '2';
+  digit = static_cast<char>(digit < '5' ? digit + 5 : digit - 5);
   return file;
 }
 
