@@ -177,9 +177,16 @@ void planDecimalClaims(Plan& plan, std::uint64_t upTo, std::uint64_t digits) {
       plan.decimalClaimsLeft = true;
     }
   }
-  if (stated.decimalHash && stated.decimalHash->digits <= digits) {
+  if (!stated.unreadHash.empty() && digits > 0) {
+    throw std::runtime_error(nameOf(plan) + ": " + stated.unreadHash);
+  }
+  plan.decimalClaimsLeft |= !stated.unreadHash.empty();
+  if (!stated.decimalHash) return;
+  if (stated.decimalHash->digits <= digits) {
     plan.hashes.push_back({1, stated.decimalHash->digits, stated.decimalHash, 10});
-  } else if (stated.decimalHash || !stated.unreadHash.empty()) {
+  } else if (digits > 0 && stated.decimalHash->digits > upTo) {
+    plan.hashesSkipped = true;
+  } else {
     plan.decimalClaimsLeft = true;
   }
 }

@@ -50,7 +50,10 @@ struct Plan {
   [[nodiscard]] bool holdsDigits() const { return parsed.sequence || parsed.decimal; }
 
   // Of a file of digits. Otherwise 10 only if nothing is checked in hex.
-  [[nodiscard]] int radix() const { return parsed.decimal || runs.empty() ? 10 : 16; }
+  [[nodiscard]] int radix() const {
+    const bool onlyDecimalClaims = runs.empty() && rows.size() + hashes.size() > 0;
+    return parsed.decimal || onlyDecimalClaims ? 10 : 16;
+  }
 };
 
 // What the plan of a file has to know of the whole check.

@@ -32,6 +32,7 @@ StatedLength statedLength(const formats::StatedDigits& stated, int radix) {
   if (const auto count = radix == 10 ? stated.decimalCount : stated.hexCount) return {*count};
   StatedLength least{0, false};
   if (radix == 16) return least;
+  if (stated.decimalHash) least.count = stated.decimalHash->digits;
   for (const formats::ExpectedDigits& row : stated.decimalPassages) {
     least.count = std::max(least.count, row.position + row.digits.size() - 1);
   }
@@ -106,7 +107,6 @@ void checkDecimalClaims(Verdict& verdict, std::span<const Verdict> all, Session&
   const Verdict& file = *std::ranges::max_element(all, {}, rightDecimals);
   const std::uint64_t right = rightDecimals(file);
   if (right == 0) return;
-  if (!plan.parsed.stated.unreadHash.empty()) verdict.refuse(plan.parsed.stated.unreadHash);
   const decimal::Digits& digits = *file.plan.parsed.decimal;
   // Beside a rounded file, both its own end and that of pi are right.
   for (std::size_t i = 0; i < plan.rows.size(); ++i) {

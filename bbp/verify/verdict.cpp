@@ -45,7 +45,7 @@ Coverage Verdict::coverage() const {
   if (plan.holdsDigits()) {
     coverage.all = coverage.digits == plan.span.count();
   } else if (plan.parsed.kind == formats::Kind::kValidationFile) {
-    coverage.all = hashed > 0 && plan.skipped == 0;
+    coverage.all = hashed > 0 && plan.skipped == 0 && !plan.hashesSkipped;
   } else {
     coverage.all = plan.skipped == 0 && !plan.quickLook && !plan.hashesSkipped;
   }

@@ -170,6 +170,18 @@ TEST_F(Decimal, LengthMustBeThatOfTheValidationFile) {
   EXPECT_EQ(status_, Status::kMatch);
 }
 
+TEST_F(Decimal, FirstBlockOfASetIsAPartOnPurpose) {
+  const std::string validation = test::contentsOf("tests/data/validation-with-hash.txt");
+  std::string block = test::contentsOf("tests/data/digit-files/dec.ycd");
+  const std::size_t total = block.find("8550", block.find("TotalDigits"));
+  ASSERT_NE(total, std::string::npos);
+  expectRefusal("states 20,650 digits", checkAll({validation, block}));
+  block.replace(total, 4, "0");
+  const std::size_t size = block.find_first_of("123456789", block.find("Blocksize"));
+  block.replace(size, block.find_first_of("\r\n", size) - size, "8550");
+  expectRight(checkAll({validation, block}));
+}
+
 TEST_F(Decimal, ClaimsAloneAreSaidToBeUnchecked) {
   EXPECT_THAT(check(validationOfDecimals(decimals())), HasSubstr("claims were not checked"));
   EXPECT_EQ(status_, Status::kMatch);
