@@ -87,7 +87,9 @@ void requireStatedLength(Verdict& verdict, std::span<const Verdict> all, const O
   const Plan& plan = verdict.plan;
   if (!plan.holdsDigits()) return;
   const std::uint64_t end = endOfSet(plan, all);
-  const bool isPart = plan.span.first > 1 || options.reading.from || plan.parsed.isBlock;
+  // With a part of the decimal digits, the claims on their end would go unchecked.
+  const bool isPart =
+      plan.parsed.sequence && (plan.span.first > 1 || options.reading.from || plan.parsed.isBlock);
   std::optional<std::string> complaint;
   for (const Verdict& other : all) {
     const auto [count, exact] = statedLength(other.plan.parsed.stated, plan.radix());
@@ -98,6 +100,7 @@ void requireStatedLength(Verdict& verdict, std::span<const Verdict> all, const O
     complaint = fmt::format("its {} digits end at position {}, but {} states {}{}",
                             plan.radix() == 10 ? "decimal" : "hex", end, nameOf(other.plan),
                             exact ? "" : "at least ", describeDigits(count));
+    if (end < count) *complaint += fmt::format("; --up-to {} checks them as a part", end);
   }
   if (complaint) verdict.refuse(*complaint);
 }

@@ -269,7 +269,7 @@ TEST_F(Checking, DrawsAPrimeForEachCheckAndKeepsItInTheCheckpoint) {
 
 TEST_F(Checking, FindsItsPrimeInTheCheckpointsOfSeveralFiles) {
   options_.common.checkpoint = store_.file("c");
-  secondsOfRun_ = 2;  // so that every run is kept
+  options_.common.checkpointSeconds = 0.001;  // so that every run is kept
   const std::vector<std::string> files = {validationFileOf(pi()), pi(), pi()};
   expectRight(checkAll(files));
   const auto prime = verdicts_[1].plan.modulus;
@@ -310,6 +310,9 @@ TEST_F(Checking, ComparesTheLengthOfHexDigitsWithAValidationFile) {
   expectRight(checkAll({validation, pi(), validationFileOf(fewer), fewer}));
   const std::string sample = test::contentsOf("tests/data/validation-with-hash.txt");
   expectRight(checkAll({sample, test::contentsOf("tests/data/pi-1.ycd")}));
+  std::string firstBlock = test::contentsOf("tests/data/pi-1.ycd");
+  firstBlock[firstBlock.find('1', firstBlock.find("BlockID"))] = '0';
+  EXPECT_THAT(checkAll({sample, firstBlock}), Not(HasSubstr("error")));
   options_.reading.upTo = 2000;
   expectRight(checkAll({sample, fewer}));
 }

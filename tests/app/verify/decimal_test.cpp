@@ -165,21 +165,12 @@ TEST_F(Decimal, RoundedDigitsStandInForPiBesideAValidationFile) {
 TEST_F(Decimal, LengthMustBeThatOfTheValidationFile) {
   const std::string validation = validationOfDecimals(decimals());
   expectRefusal("states 3,000 digits", checkAll({validation, decimals(2000)}));
+  expectRefusal("states 20,650 digits",
+                checkAll({test::contentsOf("tests/data/validation-with-hash.txt"),
+                          test::contentsOf("tests/data/digit-files/dec.ycd")}));
   options_.reading.upTo = 2000;
   EXPECT_THAT(checkAll({validation, decimals()}), HasSubstr("1 skipped"));
   EXPECT_EQ(status_, Status::kMatch);
-}
-
-TEST_F(Decimal, FirstBlockOfASetIsAPartOnPurpose) {
-  const std::string validation = test::contentsOf("tests/data/validation-with-hash.txt");
-  std::string block = test::contentsOf("tests/data/digit-files/dec.ycd");
-  const std::size_t total = block.find("8550", block.find("TotalDigits"));
-  ASSERT_NE(total, std::string::npos);
-  expectRefusal("states 20,650 digits", checkAll({validation, block}));
-  block.replace(total, 4, "0");
-  const std::size_t size = block.find_first_of("123456789", block.find("Blocksize"));
-  block.replace(size, block.find_first_of("\r\n", size) - size, "8550");
-  expectRight(checkAll({validation, block}));
 }
 
 TEST_F(Decimal, ClaimsAloneAreSaidToBeUnchecked) {
