@@ -36,7 +36,8 @@ std::vector<formats::Columns> parseColumns(std::string_view text) {
 
 }  // namespace
 
-verify::Options readVerifyOptions(const Arguments& arguments, const RunOptions& run) {
+verify::Options readVerifyOptions(const Arguments& arguments, const Request& common,
+                                  const DeviceRequest& devices) {
   if (arguments.has("columns") && arguments.has("from")) {
     throw UsageError("--columns is for a table, and --from for digits alone: give one of them");
   }
@@ -45,11 +46,11 @@ verify::Options readVerifyOptions(const Arguments& arguments, const RunOptions& 
       .columns = arguments.value("columns", parseColumns).value_or(std::vector<formats::Columns>{}),
       .from = arguments.value("from", parsePosition),
       .upTo = arguments.value("up-to", parsePosition)};
-  return {.common = run.request,
+  return {.common = common,
           .reading = reading,
-          .threads = run.devices.threads,
-          .backend = run.devices.backend,
-          .gpus = run.devices.gpus};
+          .threads = devices.threads,
+          .backend = devices.backend,
+          .gpus = devices.gpus};
 }
 
 }  // namespace bbp::app

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "app/cli/arguments.h"
-#include "app/digits/options.h"
 #include "bbp/verify/options.h"
 
 namespace bbp::app {
@@ -13,7 +12,8 @@ inline constexpr Option kColumnsOption{
 inline constexpr Option kFromOption{"from", "POS",
                                     "the position of the first digit, if the file states none"};
 
-// From those three, --count and the options of a run.
-verify::Options readVerifyOptions(const Arguments& arguments, const RunOptions& run);
+// From those three and --count.
+verify::Options readVerifyOptions(const Arguments& arguments, const Request& common,
+                                  const DeviceRequest& devices);
 
 }  // namespace bbp::app

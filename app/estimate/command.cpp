@@ -140,7 +140,7 @@ double readingSeconds(const verify::Plan& plan) {
 // The cost model scales the farthest run to the others.
 Estimate estimateFile(const std::string& file, const Arguments& arguments) {
   RunOptions options = readRunOptionsAt(1, arguments);
-  const verify::Options checking = readVerifyOptions(arguments, options);
+  const verify::Options checking = readVerifyOptions(arguments, options.request, options.devices);
   verify::Listener listener;
   listener.observer.warning = warn;
   const Stopwatch clock;

@@ -80,7 +80,7 @@ class Verifier {
  public:
   Verifier(const Arguments& arguments, const Invocation& invocation)
       : options_(readRunOptionsAt(1, arguments)),
-        checking_(readVerifyOptions(arguments, options_)),
+        checking_(readVerifyOptions(arguments, options_.request, options_.devices)),
         files_(arguments.files()),
         invocation_(invocation) {
     checking_.locate = arguments.has("locate");
@@ -109,7 +109,7 @@ class Verifier {
   // It reads the files too, unless that is done.
   ExitCode check(mpi::RunJob& job, const std::stop_token& stop) {
     const bool isRead = !verdicts_.empty() || attempt([&] { read(stop); });
-    bool stopped = false;
+    bool stopped = !isRead && stop.stop_requested();
     const bool ended = attempt([&] {
       job.start();
       if (!isRead) return;
