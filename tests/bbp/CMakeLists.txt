@@ -24,8 +24,9 @@ bbppi_add_device_test(api_test
   LIBRARIES bbppi::bbp bbp_api bbp_test_support)
 
 bbppi_add_test(formats_test
-  SOURCES verify/formats/digit_file_test.cpp verify/formats/text_kinds_test.cpp
-  LIBRARIES bbp_formats fmt::fmt)
+  SOURCES verify/formats/digit_file_test.cpp verify/formats/passage_test.cpp
+          verify/formats/unpack_test.cpp verify/formats/text_kinds_test.cpp
+  LIBRARIES bbp_formats archive::archive fmt::fmt)
 
 bbppi_add_device_test(decimal_test
   SOURCES decimal/limbs_test.cpp decimal/check_test.cpp decimal/memory_test.cpp

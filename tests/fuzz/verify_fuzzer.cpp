@@ -41,7 +41,12 @@ void check(const std::string& path, const bbp::formats::ReadOptions& options) {
   }
   requirePrintable(parsed.description);
   for (const std::string& warning : parsed.warnings) requirePrintable(warning);
-  require(!parsed.passages.empty() || !parsed.stated.decimalPassages.empty());
+  if (parsed.decimal) {
+    const std::uint64_t count = parsed.decimal->size();
+    require(count > 0 && count <= options.upTo.value_or(count) && !parsed.sequence);
+    require(parsed.decimal->at(1, count).find_first_not_of("0123456789") == std::string::npos);
+  }
+  require(parsed.decimal || !parsed.passages.empty() || !parsed.stated.decimalPassages.empty());
   for (const bbp::formats::ExpectedDigits& expected : parsed.passages) {
     require(expected.position >= 1 &&
             expected.position + expected.digits.size() > expected.position);
@@ -61,6 +66,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size % 4 == 0) options.count = 7;
   if (size % 7 == 0) options.columns = {{1, 2, 3}, {5, 0}};
   if (size % 7 == 1) options.from = 1000;
+  if (size % 5 == 0) options.upTo = 20;
   check("/proc/self/fd/" + std::to_string(file), options);
   return 0;
 }

@@ -184,6 +184,8 @@ bool mayHavePositions(const PassageStart& start, const Lines& lines) {
 // The 3 speaks for a passage, which is read as that if nothing is left out.
 ParsedFile readEither(const std::function<ParsedFile()>& readAsPassage, const PassageStart& start,
                       const std::string& content, const Lines& lines) {
+  if (!start.hasThree && hasDigitLines(lines) && start.layout.radix == 16)
+    return readDigitLines(lines);
   const Attempt passage(readAsPassage);
   if (start.hasThree && passage.leavesNothingOut() && start.firstDigits.size() >= kSurelyPassage) {
     return passage.result();
@@ -191,7 +193,10 @@ ParsedFile readEither(const std::function<ParsedFile()>& readAsPassage, const Pa
   const Attempt positions([&] { return readPositions(content, lines); });
   const bool isLabelled = start.hasThree && start.layout.markAfter;
   if (isLabelled && passage.leavesNothingOut()) return passage.result();
-  if (positions.parsed && !positions.parsed->passages.empty()) return positions.result();
+  const bool isDamaged =
+      start.hasThree && !passage.parsed && start.firstDigits.size() >= kSurelyPassage;
+  if (isDamaged && !positions.leavesNothingOut()) return passage.result();
+  if (positions.parsed) return positions.result();
   if (passage.leavesNothingOut()) return passage.result();
   // A short passage with digits left out may be the title of a table that was refused.
   const bool isTitle =

@@ -28,6 +28,7 @@ std::optional<std::string> digitsOfWords(const Lines& lines) {
   for (const Line& line : lines) {
     for (const std::string_view word : wordsOf(line.text, " \t,;{}[]")) {
       if (!word.starts_with("0x") && !word.starts_with("0X")) return std::nullopt;
+      if (word.find('.') != std::string_view::npos) return std::nullopt;
       words.emplace_back(&line, trimmed(word.substr(2), "uUlL"));
     }
   }

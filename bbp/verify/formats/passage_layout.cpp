@@ -13,7 +13,10 @@ namespace {
 
 constexpr std::size_t kLongestLabel = 60;
 constexpr std::size_t kMostLabelDigits = 18;
-constexpr std::size_t kLayoutBytes = 2048;
+constexpr std::size_t kLayoutBytes = 4096;
+
+// So many digits on two lines make it unlikely that a group passes for a label without a mark.
+constexpr std::uint64_t kTellingCount = 40;
 
 // The counts of a block fit in a byte, which gives vector code the most lanes.
 constexpr std::size_t kBlockBytes = 240;
@@ -60,6 +63,24 @@ std::string lettersOf(std::string_view text) {
   return letters;
 }
 
+// Other words may be damage, or hex digits. Those of other scripts can be neither.
+bool hasOnlyWordsOfLabel(std::string_view text) {
+  constexpr std::string_view kWords =
+      " block decimal decimals digit digits first from hex line next of offset pi place places "
+      "pos position row th to total ";
+  if (std::ranges::any_of(text, [](char c) { return (c & 0x80) != 0 || isControlByte(c); }) &&
+      printable(text, kSpaces) != text) {
+    return false;
+  }
+  for (const char* at = text.begin();
+       (at = std::find_if(at, text.end(), isLetter)) != text.end();) {
+    const std::string_view word(at, std::find_if_not(at, text.end(), isLetter));
+    if (kWords.find(' ' + lowered(word) + ' ') == std::string_view::npos) return false;
+    at = word.end();
+  }
+  return true;
+}
+
 // What may be a label at the start of a line, without its mark.
 std::string_view beforeMark(std::string_view line, char mark) {
   const std::string_view start = line.substr(0, kLongestLabel);
@@ -71,21 +92,27 @@ std::string_view beforeMark(std::string_view line, char mark) {
 
 std::string separatorsIn(std::string_view text, const Layout& layout) {
   constexpr std::ptrdiff_t kRepeats = 3;
+  const Lines lines = linesOf(text);
+  const auto beginsLines = [&](char c) {
+    return lines.size() > 2 && trimmed(lines[1].text)[0] == c && trimmed(lines[2].text)[0] == c &&
+           layout.digitsIn(lines[1].text) > lines[1].text.size() / 2;
+  };
   text = text.substr(0, lengthWhile(text, [&](char c) {
                        return layout.isDigit(c) || isGap(c) ||
                               kGroupMarks.find(c) != std::string_view::npos;
                      }));
   while (!text.empty() && !layout.isDigit(text.back())) text.remove_suffix(1);
   std::string separators;
-  std::ranges::copy_if(kGroupMarks, std::back_inserter(separators),
-                       [&](char c) { return std::ranges::count(text, c) >= kRepeats; });
+  std::ranges::copy_if(kGroupMarks, std::back_inserter(separators), [&](char c) {
+    return std::ranges::count(text, c) >= kRepeats || beginsLines(c);
+  });
   return separators;
 }
 
 // A label must give the position on the second and third lines, or count them.
 bool hasLabelsBefore(const Layout& layout, const Lines& lines) {
   std::uint64_t count = layout.digitsIn(lines[0].text.substr(0, layout.runIn(lines[0].text)));
-  if (count < 8) return false;
+  if (count < kShortestLine) return false;
   bool arePositions = true;
   std::vector<std::uint64_t> numbers;
   for (std::size_t i = 1; i < lines.size(); ++i) {
@@ -98,11 +125,10 @@ bool hasLabelsBefore(const Layout& layout, const Lines& lines) {
     numbers.push_back(label.first);
   }
   if (numbers.size() < 2) {
-    // One group of digits may fit by chance.
-    return !numbers.empty() && arePositions && (layout.markBefore != ' ' || count >= 40);
+    return !numbers.empty() && arePositions && (layout.markBefore != ' ' || count >= kTellingCount);
   }
   return arePositions ||
-         (numbers[1] == numbers[0] + 1 && (layout.markBefore != ' ' || count >= 40));
+         (numbers[1] == numbers[0] + 1 && (layout.markBefore != ' ' || count >= kTellingCount));
 }
 
 void findLabelsBefore(Layout& layout, const Lines& lines) {
@@ -126,9 +152,10 @@ void findLabelsAfter(Layout& layout, const Lines& lines) {
     const std::optional<Label> label = labelIn(text);
     if (!label || (!rest.empty() && isLetter(rest[0]))) break;
     count += layout.digitsIn({line.data(), text.data()});
+    if (count < kShortestLine) break;
     if (i == 0) firstCount = count;
     marks[i] = rest.empty() ? ' ' : rest[0];
-    fit[i] = label->fits(count) && count >= 8;
+    fit[i] = label->fits(count);
   }
   const bool repeats = marks[0] != '\0' && marks[0] == marks[1];
   const bool isMarked = std::string_view(":|#/([<;").find(marks[0]) != std::string_view::npos;
@@ -143,7 +170,7 @@ void findLabelsAfter(Layout& layout, const Lines& lines) {
 std::optional<Label> labelIn(std::string_view text) {
   text = trimmed(text);
   if (text.size() > kLongestLabel) return std::nullopt;
-  if (std::ranges::any_of(text, isControlByte)) return std::nullopt;
+  if (!hasOnlyWordsOfLabel(text)) return std::nullopt;
   text = fromDecimal(text);
   if (text.empty()) return std::nullopt;
   const std::optional<std::uint64_t> first = takeNumber(text);

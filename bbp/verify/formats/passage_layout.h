@@ -17,7 +17,10 @@ inline constexpr std::string_view kGaps = " \t\n\v\f\r\\";
 // These are gaps too if the first lines repeat them, as in a list, source code or a quoted mail.
 inline constexpr std::string_view kGroupMarks = ",_'\"|>#/*+;";
 
-// A number, or a range like 51-100, with only words and punctuation around it.
+// Labels are looked for only after so many digits.
+inline constexpr std::uint64_t kShortestLine = 8;
+
+// A number, or a range like 51-100, with only punctuation and words like "digits" around it.
 struct Label {
   std::uint64_t first = 0;
   std::uint64_t last = 0;

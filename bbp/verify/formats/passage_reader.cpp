@@ -143,7 +143,7 @@ bool PassageReader::readLabelled(std::string_view digits, std::string_view label
   const std::size_t more = layout_.digitsIn(digits);
   const std::uint64_t count = place_.count + more;
   const bool isOfLayout = more > 0 && layout_.markAfter == (isDecimal(label[0]) ? ' ' : label[0]);
-  const bool fits = (stated->fits(count) && count >= 8) ||
+  const bool fits = (stated->fits(count) && count >= kShortestLine) ||
                     (isOfLayout && stated->last == place_.count + layout_.lineDigits);
   if (!fits && (!isOfLayout || layout_.markAfter == ' ')) return false;
   if (!fits && layout_.lineDigits > 0) wrongLabels_.add({place_.line, label}, trimmed(label));

@@ -46,6 +46,16 @@ std::size_t afterGaps(std::string_view text, std::size_t at) {
   return std::min(text.find_first_not_of(kGaps, at), text.size());
 }
 
+// Where the digits begin, if `at` is a label of the first line like "0001:". Otherwise `at`.
+std::size_t afterFirstLabel(std::string_view head, std::size_t at) {
+  const std::string_view text = head.substr(at, 4 * kHexStart.size());
+  const std::string_view word = text.substr(0, text.find_first_of(" \t:|"));
+  const std::size_t digits = text.find_first_not_of(" \t:|", word.size());
+  const std::optional<Label> label = labelIn(word);
+  if (digits == std::string_view::npos || !label || label->first > 1) return at;
+  return Layout::of(head.substr(at + digits), 16).markBefore ? at + digits : at;
+}
+
 // A quick look, which knows no labels.
 std::string leadingDigits(std::string_view text) {
   std::string digits;
@@ -102,7 +112,8 @@ std::size_t measure(std::string_view head, PassageStart& start) {
 
 std::optional<PassageStart> startAt(std::string_view head, std::size_t at, const Opening& opening) {
   if (!head.substr(at).starts_with(opening.text)) return std::nullopt;
-  const std::size_t first = afterGaps(head, at + opening.text.size());
+  std::size_t first = afterGaps(head, at + opening.text.size());
+  if (opening.hasPoint && isGap(head[first - 1])) first = afterFirstLabel(head, first);
   const std::string_view text = head.substr(first);
   const std::string digits = leadingDigits(text);
   std::optional<int> radix = radixOf(digits, opening.hasPoint);

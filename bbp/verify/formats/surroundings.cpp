@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <optional>
 #include <string>
-#include <utility>
+
 #include <vector>
 
 #include "bbp/util/text.h"
@@ -29,10 +29,13 @@ struct Run {
            isDecimal(before[before.size() - 2]);
   }
 
+  [[nodiscard]] bool beginsAsPi() const {
+    return isFraction() && startsLikePi(std::string(before.substr(before.size() - 2)) + digits);
+  }
+
   // Such as 0.0312459468 seconds.
   [[nodiscard]] bool isMeasurement() const {
-    return isFraction() && digits.size() <= kMachineNumber && isAllDecimal(digits) &&
-           !startsLikePi(std::string(before.substr(before.size() - 2)) + digits);
+    return isFraction() && digits.size() <= kMachineNumber && isAllDecimal(digits) && !beginsAsPi();
   }
 
   // Its last digit may be rounded.
@@ -70,8 +73,12 @@ bool namesChecksum(std::string_view text) {
       [&](std::string_view word) { return words.find(word) != std::string::npos; });
 }
 
-// Digits with only punctuation or an exponent around them, or with one other character.
+// Digits with only a label, punctuation or an exponent around them, or with one stray letter.
 bool looksLikeMoreDigits(std::string_view line, const Layout& layout) {
+  line = layout.withoutLabelBefore(line);
+  const std::string_view run = line.substr(0, layout.runIn(line));
+  if (layout.digitsIn(run) > 0 && isGap(run.back()) && labelIn(line.substr(run.size())))
+    return true;
   std::size_t others = 0;
   std::size_t letters = 0;
   for (const char c : line) {
@@ -83,7 +90,27 @@ bool looksLikeMoreDigits(std::string_view line, const Layout& layout) {
   const bool isDate = std::ranges::any_of(std::string_view("-/:"), [&](char mark) {
     return std::ranges::count(line, mark) == 2 && longRunsIn(line).empty();
   });
-  return others <= 1 || (letters == 0 && !isDate);
+  return others <= 1 || (letters == 0 && !isDate) ||
+         (letters == 1 && isDecimal(line.back()) && line.find('=') == std::string_view::npos);
+}
+
+// A letter or two of another encoding is still text.
+bool isGarbage(std::string_view line) {
+  return std::ranges::count(printable(line, "\t\b\x1B"), '?') > std::ranges::count(line, '?') + 2;
+}
+
+// Like 85A3O8D3.
+bool hasMistypedDigits(std::string_view line) {
+  const auto isInWord = [](char c) { return isDecimal(c) || isLetter(c); };
+  for (const char* at = line.begin();
+       (at = std::find_if(at, line.end(), isInWord)) != line.end();) {
+    const std::string_view word(at, std::find_if_not(at, line.end(), isInWord));
+    if (word.size() >= 8 && isMostlyHex(word) && !isAllHex(word) &&
+        std::ranges::count_if(word, isDecimal) > 1)
+      return true;
+    at = word.end();
+  }
+  return false;
 }
 
 // In text after the passage, where the rest of a damaged one would be.
@@ -118,7 +145,8 @@ void judgeTextAbove(std::string_view text, const PassageStart& start, Remark& le
       if (!namesChecksum(run.before) || run.digits.size() > kLongestChecksum) {
         total += run.digits.size();
       }
-      if (total > std::min(kLongestChecksum, start.firstDigits.size())) {
+      if (total > std::min(run.beginsAsPi() ? kLongestChecksum / 2 : kLongestChecksum,
+                           start.firstDigits.size())) {
         refuse("{}: {} has digits before those that begin as pi does: give each passage a file",
                line.name(), quote(trimmed(line.text)));
       }
@@ -135,16 +163,17 @@ void judgeTextBelow(std::string_view text, const PassageStart& start, const Pass
   };
   if (end.isDamage || isControlByte(end.stray)) refuseAsDamaged("");
   if (text.size() > kMostTextAround) refuseAsDamaged(", and much more follows");
-  const std::string plain = withPlainSpaces(text);
-  bool isFirst = true;
-  for (Line line : linesOf(plain)) {
-    line.number += end.line - 1;
+  const std::string plain = start.layout.withPlainGaps(text);
+  Lines lines = linesOf(plain);
+  for (Line& line : lines) line.number += end.line - 1;
+  for (const Line& line : lines) {
     refuseStatedHash(line);
     const std::string_view words = trimmed(line.text);
     const auto where = [&](std::string_view what) {
       return line.number == end.line ? "" : fmt::format(", and {} has {}", line.name(), what);
     };
-    if (std::ranges::any_of(words, isControlByte))
+    const bool isFirst = &line == lines.data();
+    if (std::ranges::any_of(words, isControlByte) || (isFirst && isGarbage(words)))
       refuseAsDamaged(where("bytes that are not text"));
     const std::optional<Label> label = labelIn(words);
     if (label && label->fits(count)) {
@@ -153,8 +182,9 @@ void judgeTextBelow(std::string_view text, const PassageStart& start, const Pass
     }
     if (looksLikeMoreDigits(words, start.layout)) refuseAsDamaged(where("more digits"));
     const std::string_view word = words.substr(0, words.find_first_of(kGaps));
-    bool isNamed = std::exchange(isFirst, false) && isAllDecimal(word) &&
-                   !labelIn(word).value_or(Label{}).fits(count);
+    const bool mayBeLastDigits =
+        isFirst && isAllDecimal(word) && !labelIn(word).value_or(Label{}).fits(count);
+    bool isNamed = mayBeLastDigits || hasMistypedDigits(words);
     for (const Run& run : longRunsIn(words)) {
       if (run.isMeasurement() || run.repeats(start)) continue;
       if (!isNumberOfItsOwn(run, radix)) refuseAsDamaged(where("more digits"));

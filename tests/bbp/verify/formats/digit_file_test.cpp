@@ -168,6 +168,19 @@ TEST(DigitSequence, NarrowsDownAWrongDigitWithASmallIndex) {
   }
 }
 
+TEST(DigitSequence, HashesModuloAnyModulus) {
+  std::mt19937 random(10);
+  const std::string digits = randomDigits(70'000, random) + std::string(1000, 'F');
+  for (const std::uint64_t modulus :
+       {3ULL, 1'000'000'007ULL, (1ULL << 62) - 57, (1ULL << 62) - 1}) {
+    const auto sequence = parsedOf("3." + digits, {.modulus = modulus}).sequence;
+    EXPECT_EQ(sequence->modulus(), modulus);
+    EXPECT_EQ(sequence->hash(1, digits.size()), slowHash(digits, modulus));
+    EXPECT_EQ(sequence->hash(78, 69'000), slowHash(digits.substr(77, 69'000 - 77), modulus));
+    EXPECT_EQ(extendHash(2, "abcdefABCDEF", modulus), slowHash("2ABCDEFABCDEF", modulus));
+  }
+}
+
 TEST(DigitFile, IsKnownByItsFirstDigits) {
   constexpr const char* kNumbered =
       "# A062964\n1 3\n2 2\n3 4\n4 3\n5 15\n6 6\n7 10\n8 8\n9 8\n10 8\n11 5\n12 10\n13 3\n14 0\n"
@@ -179,10 +192,12 @@ TEST(DigitFile, IsKnownByItsFirstDigits) {
   expectRefusals({{"0x243F6A88 0x3707344", "leading zeros"},
                   {"0x85A308D3 0x13198A2E", "--from POS"},
                   {"1 3\n2 2\n3 4\n4 3\n5 15\n7 10\n", "line 6: index 7 does not follow 5"},
-                  {"1 3\n2 1\n3 4\n4 1\n5 5\n", "decimal"},
-                  {"3.243F6A88 85A308D3 16\n13198A2E 03707344 32\n", "'16' may be a number"},
-                  {"3.243F6A88\n85A308D3\n\n16\n", "'16' may be a number"},
                   {"243F6A8885A308D3 1\n", "'1' may be a number"}});
+  EXPECT_EQ(digitsOf(parsedOf("3.243F6A88 85A308D3 16\n13198A2E 03707344 32\n")),
+            kStart + "13198A2E03707344");
+  const ParsedFile counted = parsedOf("3.243F6A88\n85A308D3\n\n16\n");
+  EXPECT_EQ(digitsOf(counted), kStart);
+  expectWarning(counted, "line 4: '16'");
 }
 
 TEST(DigitFile, StartsWhereTheUserSays) {
@@ -196,18 +211,20 @@ TEST(DigitFile, StartsWhereTheUserSays) {
 }
 
 // As the file `id` of a set, with filler after the last digit.
-std::string ycdBlock(const std::string& digits, std::size_t size, std::size_t id) {
+std::string ycdBlock(const std::string& digits, std::size_t size, std::size_t id, int radix = 16) {
   std::string part = digits.substr(id * size, size);
   std::string bytes =
       fmt::format(
           "#Compressed Digit "
-          "File\r\n\r\nFileVersion:\t1.1.0\r\n\r\nBase:\t16\r\n\r\nFirstDigits:\t3.243f6a88"
+          "File\r\n\r\nFileVersion:\t1.1.0\r\n\r\nBase:\t{}\r\n\r\nFirstDigits:\t3.243f6a88"
           "\r\n\r\nTotalDigits:\t{}\r\n\r\nBlocksize:\t{}\r\nBlockID:\t{}\r\n\r\nEndHeader\r\n\r\n",
-          part.size() < size ? digits.size() : 0, size, id) +
+          radix, part.size() < size ? digits.size() : 0, size, id) +
       '\0';
-  part.append((16 - part.size() % 16) % 16, '7');
-  for (std::size_t i = 0; i < part.size() / 2; ++i) {
-    bytes += static_cast<char>(std::stoi(part.substr(2 * (i ^ 7), 2), nullptr, 16));
+  const std::size_t width = radix == 10 ? 19 : 16;
+  part.append((width - part.size() % width) % width, '7');
+  for (std::size_t at = 0; at < part.size(); at += width) {
+    const std::uint64_t word = std::stoull(part.substr(at, width), nullptr, radix);
+    for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(word >> shift);
   }
   return bytes;
 }
@@ -257,6 +274,22 @@ TEST_F(YcdSet, HasItsMissingShortOrUnfinishedBlockNamed) {
   expectMention(refusalOfPath(set()), "block 1 is unfinished");
 }
 
+TEST_F(YcdSet, OfDecimalDigitsIsReadFromItsFirstBlock) {
+  constexpr std::size_t kSize = 100'003;
+  const std::string digits = randomDecimals(2 * kSize + 300, random_);
+  test::writeFile(file(0), ycdBlock(digits_, kSize, 0));
+  for (std::size_t id = 1; id < 3; ++id) test::writeFile(file(id), ycdBlock(digits, kSize, id, 10));
+  expectMention(refusalOfPath(set()), "not of one set");
+  std::string first = ycdBlock(digits, kSize, 0, 10);
+  test::writeFile(file(0), first);
+  EXPECT_TRUE(digitsOf(readExpectedDigits(set())) == digits);
+  EXPECT_TRUE(digitsOf(readExpectedDigits(file(0))) == digits.substr(0, kSize));
+  EXPECT_TRUE(readExpectedDigits(set(), {.upTo = kSize}).goesOn);
+  expectMention(refusalOfPath(file(1)), "only with all those before them");
+  first[first.find('\0') + 16] = '\xFF';
+  expectRefusals({{first, "the word after digit 19 is not 19 decimal digits"}});
+}
+
 TEST(Ycd, IsRefusedByItsHeader) {
   const auto with = [](const std::string& old, const std::string& instead) {
     std::string block = ycdBlock(kStart, 100, 0);
@@ -265,7 +298,7 @@ TEST(Ycd, IsRefusedByItsHeader) {
   // The first word of pi, as the Digit Viewer writes it.
   ASSERT_TRUE(ycdBlock(kStart, 100, 0).ends_with("\xD3\x08\xA3\x85\x88\x6A\x3F\x24"));
   expectRefusals(
-      {{with("Base:\t16", "Base:\t10"), "decimal"},
+      {{with("Base:\t16", "Base:\t8"), "its base is '8'"},
        {with("1.1.0", "2.0.0"), "version '2.0.0'"},
        {with("3.243f6a88", "2.b7e15162"), "not pi"},
        {with("size:\t100", "size:\t0"), "Blocksize: '0' is out of range"},
@@ -283,15 +316,12 @@ TEST(DigitFile, ForgivesAWrongDigitAtTheStart) {
 
 TEST(DigitFile, RefusesStrayCharacters) {
   expectRefusals({{"3.\r\n243F6A88\r\n85A3O8D3", "line 3: 'O', after digit 12"},
-                  {"3.243F6A88\xE2\x80", "byte 0xE2"},
-                  {"Pi in hex\n3.243F6A88", "line 2: the digits 3.243F... must begin the file"}});
+                  {"3.243F6A88\xE2\x80", "byte 0xE2"}});
 }
 
 TEST(OtherKinds, AreNamed) {
   expectRefusals({{"", "empty"},
                   {"\uFEFF \r\n", "empty"},
-                  {"3.14159 26535\n", "decimal"},
-                  {"1415926535 8979323846 2643383279 5028841971", "decimal"},
                   {"2.B7E151628AED2A6A", "not pi"},
                   {"26C65E52CB4593\n", "--from POS"},
                   {"85895585 A0428B\n", "--from POS"},

@@ -36,10 +36,10 @@ inline std::string refusalOfPath(const std::string& path) {
 }
 
 // Digit by digit, and so independent of the code under test.
-inline std::uint64_t slowHash(std::string_view digits) {
+inline std::uint64_t slowHash(std::string_view digits, std::uint64_t modulus = (1ULL << 61) - 1) {
   unsigned __int128 hash = 0;
   for (const char digit : digits) {
-    hash = (16 * hash + std::string_view("0123456789ABCDEF").find(digit)) % ((1ULL << 61) - 1);
+    hash = (16 * hash + std::string_view("0123456789ABCDEF").find(digit)) % modulus;
   }
   return static_cast<std::uint64_t>(hash);
 }
@@ -48,6 +48,21 @@ inline std::uint64_t slowHash(std::string_view digits) {
 inline std::string randomDigits(std::size_t count, std::mt19937& random) {
   std::string digits = "243F6A8885A308D3";
   while (digits.size() < count) digits += "0123456789ABCDEF"[random() % 16];
+  return digits;
+}
+
+inline std::string randomDecimals(std::size_t count, std::mt19937& random) {
+  std::string digits = "1415926535897932";
+  while (digits.size() < count) digits += static_cast<char>('0' + random() % 10);
+  return digits;
+}
+
+// All that were read, in either base.
+inline std::string digitsOf(const ParsedFile& parsed) {
+  if (parsed.decimal) return parsed.decimal->at(1, parsed.decimal->size());
+  if (parsed.sequence) return parsed.sequence->digitsAt(1, parsed.sequence->span().count()).value();
+  std::string digits;
+  for (const ExpectedDigits& passage : parsed.passages) digits += passage.digits;
   return digits;
 }
 
