@@ -181,6 +181,12 @@ bool mayHavePositions(const PassageStart& start, const Lines& lines) {
   return start.firstDigits.size() < kSurelyPassage || (start.layout.radix == 16 && !start.hasThree);
 }
 
+// More than one passage from position 1 can.
+bool statesMore(const ParsedFile& parsed) {
+  return parsed.passages.size() > 1 || !parsed.hashes.empty() ||
+         !parsed.stated.decimalPassages.empty();
+}
+
 // The 3 speaks for a passage, which is read as that if nothing is left out.
 ParsedFile readEither(const std::function<ParsedFile()>& readAsPassage, const PassageStart& start,
                       const std::string& content, const Lines& lines) {
@@ -195,7 +201,9 @@ ParsedFile readEither(const std::function<ParsedFile()>& readAsPassage, const Pa
   if (isLabelled && passage.leavesNothingOut()) return passage.result();
   const bool isDamaged =
       start.hasThree && !passage.parsed && start.firstDigits.size() >= kSurelyPassage;
-  if (isDamaged && !positions.leavesNothingOut()) return passage.result();
+  if (isDamaged && !(positions.leavesNothingOut() && statesMore(*positions.parsed) &&
+                     std::ranges::none_of(content, isControlByte)))
+    return passage.result();
   if (positions.parsed) return positions.result();
   if (passage.leavesNothingOut()) return passage.result();
   // A short passage with digits left out may be the title of a table that was refused.
@@ -209,8 +217,9 @@ bool isResultOrValidation(const Lines& lines) {
   const auto hasPosition = [](const Line& line) {
     return line.text.find("\"position\"") != std::string_view::npos;
   };
-  return !lines.empty() &&
-         (isValidationFile(lines) || (isJson(lines) && std::ranges::any_of(lines, hasPosition)));
+  if (lines.empty()) return false;
+  return (isValidationFile(lines) && hasDigitLines(lines)) ||
+         (isJson(lines) && std::ranges::any_of(lines, hasPosition));
 }
 
 ParsedFile readText(Source source, const ReadOptions& options) {

@@ -148,7 +148,7 @@ void findLabelsAfter(Layout& layout, const Lines& lines) {
   for (std::size_t i = 0; i < marks.size(); ++i) {
     const std::string_view line = i == 0 ? lines[i].text : layout.withoutLabelBefore(lines[i].text);
     const std::string_view rest = line.substr(layout.runIn(line));
-    const std::string_view text = rest.empty() ? lastOfWords(line) : rest;
+    const std::string_view text = rest.empty() ? lastWordOf(line) : rest;
     const std::optional<Label> label = labelIn(text);
     if (!label || (!rest.empty() && isLetter(rest[0]))) break;
     count += layout.digitsIn({line.data(), text.data()});
@@ -162,6 +162,24 @@ void findLabelsAfter(Layout& layout, const Lines& lines) {
   if (isMarked ? repeats || fit[0] : repeats && fit[0] && fit[1]) {
     layout.markAfter = marks[0];
     if (fit[0]) layout.lineDigits = firstCount;
+  }
+}
+
+// As after each thousand digits.
+void findOccasionalCounts(Layout& layout, const Lines& lines) {
+  std::uint64_t count = 0;
+  std::size_t group = 0;
+  for (const Line& line : lines) {
+    if (!line.ended || layout.runIn(line.text) < line.text.size()) return;
+    const std::string_view word = lastWordOf(line.text);
+    count += layout.digitsIn({line.text.data(), word.data()});
+    const bool isCount = word == std::to_string(count) || word == std::to_string(count + 1);
+    if (isCount && count >= kTellingCount && word.size() != group && &line != &lines.back()) {
+      layout.groupDigits = group;
+      return;
+    }
+    count += word.size();
+    group = word.size();
   }
 }
 
@@ -191,11 +209,13 @@ Layout Layout::of(std::string_view text, int radix) {
   Layout layout{radix};
   layout.separators = separatorsIn(layout.withPlainGaps(text.substr(0, kLayoutBytes)), layout);
   const std::string plain = layout.withPlainGaps(text.substr(0, kLayoutBytes));
-  Lines lines = linesOf(plain);
+  const Lines lines = linesOf(plain);
   if (lines.size() < 2) return layout;
-  lines.resize(std::min<std::size_t>(lines.size(), 3));
-  findLabelsBefore(layout, lines);
-  findLabelsAfter(layout, lines);
+  const Lines firstLines(lines.begin(),
+                         lines.begin() + std::min<std::ptrdiff_t>(std::ssize(lines), 3));
+  findLabelsBefore(layout, firstLines);
+  findLabelsAfter(layout, firstLines);
+  if (!layout.hasLabels()) findOccasionalCounts(layout, lines);
   return layout;
 }
 
@@ -240,10 +260,9 @@ std::string_view Layout::withoutLabelBefore(std::string_view line) const {
   return trimmed(rest).empty() ? line : rest;
 }
 
-std::string_view lastOfWords(std::string_view line) {
+std::string_view lastWordOf(std::string_view line) {
   line = trimmed(line, kGaps);
-  const std::size_t gap = line.find_last_of(kGaps);
-  return line.substr(gap == std::string_view::npos ? line.size() : gap + 1);
+  return line.substr(line.find_last_of(kGaps) + 1);
 }
 
 }  // namespace bbp::formats

@@ -46,9 +46,13 @@ struct Layout {
   std::optional<char> markAfter = {};
   std::uint64_t lineDigits = 0;  // of the first line, if the labels after the digits are positions
 
+  // Not 0 if some lines end in their count, with no mark. Then a word of this length is digits.
+  std::size_t groupDigits = 0;
+
   // `text` begins with the first digit.
   static Layout of(std::string_view text, int radix);
 
+  [[nodiscard]] bool hasLabels() const { return markBefore || markAfter || groupDigits > 0; }
   [[nodiscard]] bool isDigit(char c) const { return radix == 10 ? isDecimal(c) : isHex(c); }
   [[nodiscard]] std::size_t digitsIn(std::string_view text) const;
 
@@ -62,7 +66,6 @@ struct Layout {
   [[nodiscard]] std::string_view withoutLabelBefore(std::string_view line) const;
 };
 
-// The last word, if another comes before it. Otherwise empty.
-std::string_view lastOfWords(std::string_view line);
+std::string_view lastWordOf(std::string_view line);
 
 }  // namespace bbp::formats

@@ -1,6 +1,8 @@
 #include "bbp/verify/formats/passage_reader.h"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "bbp/util/text.h"
@@ -27,6 +29,28 @@ std::size_t occurrencesOf(char wanted, std::string_view text) {
       inBlock = static_cast<std::uint8_t>(inBlock + (c == wanted ? 1 : 0));
     }
     count += inBlock;
+  }
+  return count;
+}
+
+// Of text with only digits and gaps, eight bytes at a time. Returns their count. A digit has either
+// bit 4 or bit 6, while white space has neither and a backslash both.
+std::size_t copyDigits(std::string_view text, char* to) {
+  static_assert(std::endian::native == std::endian::little);
+  std::size_t count = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    std::size_t digits = sizeof word;
+    for (std::uint64_t gaps = ~(word >> 4 ^ word >> 6) & 0x0101010101010101; gaps != 0; --digits) {
+      const std::uint64_t beforeGap = ~gaps & (gaps - 1);
+      word = (word & beforeGap) | (word >> 8 & ~beforeGap);
+      gaps = (gaps & (gaps - 1)) >> 8;
+    }
+    std::memcpy(to + count, &word, sizeof word);
+    count += digits;
+  }
+  for (const char c : text) {
+    if (!isGap(c)) to[count++] = c;
   }
   return count;
 }
@@ -73,7 +97,7 @@ std::size_t PassageReader::read(std::string_view text, bool isLast) {
 
 // The quick way, for a piece of only digits and gaps. Otherwise it reads nothing.
 std::size_t PassageReader::readPlain(std::string_view text) {
-  if (layout_.markBefore || layout_.markAfter) return 0;
+  if (layout_.hasLabels()) return 0;
   if (layout_.digitsIn(text) == text.size()) {
     digits_ = text.substr(0, text.size() - kLookAhead);
     place_ = {place_.line, true, place_.count + digits_.size()};
@@ -118,10 +142,12 @@ std::size_t PassageReader::readLines(std::string_view text, bool isLast) {
 
 const char* PassageReader::readLine(std::string_view line, std::string_view text) {
   const std::string_view rest = place_.inLine ? line : layout_.withoutLabelBefore(line);
-  if (layout_.markAfter == ' ') {
-    const std::string_view word = lastOfWords(rest);
+  if (layout_.markAfter == ' ' || layout_.groupDigits > 0) {
+    const std::string_view word = lastWordOf(rest);
     const std::string_view digits(rest.data(), word.data());
-    if (!word.empty() && layout_.runIn(digits) == digits.size() && readLabelled(digits, word)) {
+    const bool mayBeLabel =
+        layout_.markAfter ? !trimmed(digits).empty() : word.size() != layout_.groupDigits;
+    if (mayBeLabel && layout_.runIn(digits) == digits.size() && readLabelled(digits, word)) {
       return nullptr;
     }
   }
@@ -132,7 +158,8 @@ const char* PassageReader::readLine(std::string_view line, std::string_view text
     // A line like "Digits 1001-2000".
     if (const auto label = labelIn(line); label && label->fits(place_.count)) return nullptr;
   }
-  return readUpToStray(rest, run);
+  const char* const end = readUpToStray(rest, run);
+  return end == rest.data() ? line.data() : end;  // with its label
 }
 
 // A label is one that fits, or else has the mark of the first lines. Then lost digits show as wrong
@@ -158,8 +185,7 @@ const char* PassageReader::readLastDigits(std::string_view line, std::string_vie
   const std::size_t run = layout_.runIn(below.substr(0, kLookAhead / 8));
   const bool goesOn = run > 0 && (run == below.size() || run >= kMoreThanANumber ||
                                   below.substr(0, run).find_first_of("\r\n") != kNotFound);
-  const std::string_view words = goesOn ? "" : trimmed(line, kGaps);
-  const std::string_view word = words.substr(words.find_last_of(kGaps) + 1);
+  const std::string_view word = goesOn ? "" : lastWordOf(line);
   if (const auto number = isAllDecimal(word) ? labelIn(word) : std::nullopt) {
     const std::string_view start(line.data(), word.data());
     const std::string_view all(text.data(), word.data());
@@ -206,22 +232,18 @@ const char* PassageReader::readUpToStray(std::string_view line, std::size_t run)
   take(digits.substr(0, wordAt));
   const std::string_view word = line.substr(wordAt, line.find_first_of(kGaps, run) - wordAt);
   const bool isBracket = word[0] == '(' || word[0] == '[';
-  end_->isDamage =
-      (isInWord && wordAt == 0) || (!isBracket && std::ranges::any_of(word, isDecimal));
+  const bool isMistyped = word.size() > 1 && layout_.digitsIn(word) + 1 == word.size() &&
+                          word.data() == lastWordOf(line).data();
+  end_->isDamage = isMistyped || (isInWord && wordAt == 0) ||
+                   (!isBracket && std::ranges::any_of(word, isDecimal));
   return word.data();
 }
 
-// Needs only digits and gaps. The loop has no branch to mispredict.
+// Needs only digits and gaps.
 void PassageReader::take(std::string_view text) {
   const std::size_t before = kept_.size();
   kept_.resize(before + text.size());
-  char* const start = &kept_[before];
-  char* next = start;
-  for (const char c : text) {
-    *next = c;
-    next += (c > ' ') != (c == '\\') ? 1 : 0;
-  }
-  const auto more = static_cast<std::size_t>(next - start);
+  const std::size_t more = copyDigits(text, &kept_[before]);
   kept_.resize(before + more);
   if (more == 0) return;
   place_ = {place_.line, true, place_.count + more};

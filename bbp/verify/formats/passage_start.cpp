@@ -129,6 +129,7 @@ std::optional<PassageStart> startAt(std::string_view head, std::size_t at, const
                      opening.exponent,
                      opening.text.find('3') != std::string_view::npos,
                      trimmed(before).empty()};
+  start.isQuoted = before.ends_with('"');
   if (!opening.hasPoint && mayContinueNumber(before, start)) return std::nullopt;
   return start;
 }

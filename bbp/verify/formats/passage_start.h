@@ -21,6 +21,7 @@ struct PassageStart {
   bool hasThree = false;         // otherwise it begins with position 1
   bool beginsText = true;        // only white space comes before it
   std::string firstDigits = {};  // a thousand or so, if there are as many
+  bool isQuoted = false;         // as in JSON
 };
 
 // `head` is the start of the text.

@@ -91,7 +91,34 @@ bool looksLikeMoreDigits(std::string_view line, const Layout& layout) {
     return std::ranges::count(line, mark) == 2 && longRunsIn(line).empty();
   });
   return others <= 1 || (letters == 0 && !isDate) ||
-         (letters == 1 && isDecimal(line.back()) && line.find('=') == std::string_view::npos);
+         (letters == 1 && std::ranges::adjacent_find(line, [](char c, char next) {
+                            return isLetter(c) && isDecimal(next);
+                          }) != line.end());
+}
+
+// The first line after the digits may be a short last line of them, and damaged.
+bool looksLikeLastLine(std::string_view line, const Layout& layout, std::uint64_t count) {
+  const auto areLetters = [](char c, char next) {
+    return isLetter(c) && isLetter(next) && !isHex(next);
+  };
+  const bool hasWord = std::ranges::adjacent_find(line, areLetters) != line.end();
+  if (layout.markBefore && !hasWord) {
+    const char* const number = std::ranges::find_if(line, isDecimal);
+    const auto label = labelIn({number, std::find_if_not(number, line.end(), isDecimal)});
+    if (label && label->fits(count)) return true;
+  }
+  line = trimmed(layout.withoutLabelBefore(line));
+  const std::string_view word = line.substr(0, line.find_first_of(kGaps));
+  const std::string_view rest = trimmed(line.substr(word.size()));
+  const std::size_t run = layout.runIn(word);
+  if (run < word.size()) {
+    const bool isMistyped = word.size() > 1 && layout.digitsIn(word) + 1 == word.size();
+    return (isMistyped && layout.markAfter && labelIn(rest)) ||
+           (isDecimal(word[0]) && word[run] >= 'A' && word[run] <= 'Z');
+  }
+  if (const auto label = labelIn(word); label && label->fits(count)) return false;
+  if (std::ranges::none_of(word, isDecimal) && !rest.empty() && isLetter(rest[0])) return false;
+  return layout.hasLabels() || !isAllDecimal(word) || rest.empty() || !isLetter(rest[0]);
 }
 
 // A letter or two of another encoding is still text.
@@ -180,7 +207,11 @@ void judgeTextBelow(std::string_view text, const PassageStart& start, const Pass
       if (isAllDecimal(words)) leftOut.add(line, words);
       continue;
     }
-    if (looksLikeMoreDigits(words, start.layout)) refuseAsDamaged(where("more digits"));
+    const bool isPastString = start.isQuoted && end.stray == '"' && line.text.starts_with(' ');
+    if (!isPastString && looksLikeMoreDigits(words, start.layout))
+      refuseAsDamaged(where("more digits"));
+    if (isFirst && looksLikeLastLine(words, start.layout, count))
+      refuseAsDamaged(where("more digits"));
     const std::string_view word = words.substr(0, words.find_first_of(kGaps));
     const bool mayBeLastDigits =
         isFirst && isAllDecimal(word) && !labelIn(word).value_or(Label{}).fits(count);

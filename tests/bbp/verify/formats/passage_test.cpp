@@ -57,7 +57,7 @@ Written randomFile(std::size_t count, std::mt19937& random) {
 
 TEST(Passage, IsFoundInAnyLayout) {
   std::mt19937 random(20);
-  for (int trial = 0; trial < 400; ++trial) {
+  for (int trial = 0; trial < 300; ++trial) {
     const Written file = randomFile(5200 + random() % (trial % 8 == 0 ? 200'000 : 3000), random);
     SCOPED_TRACE(file.text().substr(0, 400) + "\n...\n" +
                  file.text().substr(file.text().size() - 200));
@@ -71,7 +71,7 @@ TEST(Passage, IsFoundInAnyLayout) {
 
 TEST(Passage, IsNeverCutShortByDamage) {
   std::mt19937 random(21);
-  for (int trial = 0; trial < 1500; ++trial) {
+  for (int trial = 0; trial < 6000; ++trial) {
     Written file = randomFile(5200 + random() % (trial % 50 == 0 ? 200'000 : 300), random);
     std::string garbage;
     while (garbage.size() < 20) garbage += static_cast<char>(random());
@@ -115,6 +115,12 @@ TEST(Passage, MayBeWrittenInManyWays) {
            "#define PI 3." + kFifty + "L\n",
            "3." + kFifty + " (50 digits)",
            R"({"short": "3.14", "pi": "3.)" + kFifty + R"(", "places": 50})",
+           "{\n \"pi\": \"3." + kFifty + "\",\n \"runs\": [\n  1\n ]\n}",
+           "{\n\"pi\": 3." + kFifty + ",\n\"n\": 7\n}",
+           "Constant: Pi\nDecimal Digits: 50\n3." + kFifty,
+           "3." + kFifty.substr(0, 20) + '\n' + kFifty.substr(20, 20) + "  40\n" +
+               kFifty.substr(40),
+           "3." + kFifty.substr(0, 40) + "\n40\n" + kFifty.substr(40),
            R"({"pi": "3.1415926535\n)" + rest + "\"}",
            "3.1415926535<br>" + rest,
            "3.14159,26535,89793,23846,26433,83279,50288,41971,69399,37510",

@@ -160,6 +160,8 @@ TEST(DigitLines, AreReadWithOrWithoutTheirSurroundings) {
 TEST(DigitLines, AreRefusedInDoubt) {
   expectRefusals({{kDecimalLine, "decimal"},
                   {"Last Hexadecimal Digits: e\n" + kLaterLine, "'e', not pi"},
+                  {"Last Hexadecimal Digits: e\n" + kHexLine, "'e', not pi"},
+                  {kHexLine + "2efa98ec4e\n6c89452821\n", "line 3: '6c89452821' has no"},
                   {"243f6a8885 : 9", "count from 1"},
                   {"243f6a8885 : 1.000", "ambiguous"},
                   {kHexLine + "2efa98ec4e : 1", "cut off"},
