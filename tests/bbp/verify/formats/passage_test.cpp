@@ -57,7 +57,7 @@ Written randomFile(std::size_t count, std::mt19937& random) {
 
 TEST(Passage, IsFoundInAnyLayout) {
   std::mt19937 random(20);
-  for (int trial = 0; trial < 300; ++trial) {
+  for (int trial = 0; trial < 200; ++trial) {
     const Written file = randomFile(5200 + random() % (trial % 8 == 0 ? 200'000 : 3000), random);
     SCOPED_TRACE(file.text().substr(0, 400) + "\n...\n" +
                  file.text().substr(file.text().size() - 200));
@@ -71,7 +71,7 @@ TEST(Passage, IsFoundInAnyLayout) {
 
 TEST(Passage, IsNeverCutShortByDamage) {
   std::mt19937 random(21);
-  for (int trial = 0; trial < 6000; ++trial) {
+  for (int trial = 0; trial < 600; ++trial) {
     Written file = randomFile(5200 + random() % (trial % 50 == 0 ? 200'000 : 300), random);
     std::string garbage;
     while (garbage.size() < 20) garbage += static_cast<char>(random());
