@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <utility>
 
@@ -32,11 +33,13 @@ constexpr std::uint64_t kSamples = 16;
 
 class TextStream final : public DigitStream {
  public:
-  // `first` is the position of the first digit, and `line` its line.
-  TextStream(Source source, const PassageStart& start, std::uint64_t first, std::uint64_t line)
+  // `line` is that of the first digit.
+  TextStream(Source source, const PassageStart& start, const ReadOptions& options,
+             std::uint64_t line)
       : source_(std::move(source)),
         start_(start),
-        first_(first),
+        first_(options.from.value_or(1)),
+        stop_(options.control.stop),
         reader_(start.layout, start.exponent, line),
         offset_(start.digits) {}
 
@@ -80,7 +83,7 @@ class TextStream final : public DigitStream {
     }
     if (!reader_.end()) return;
     const std::string text(source_.view(offset_, kMostTextAround + 1));
-    source_.checkRest();  // a damaged archive is the likelier cause of stray bytes
+    source_.checkRest(stop_);  // a damaged archive is the likelier cause of stray bytes
     hasTextBelow_ = !trimmed(text).empty();
     leftOut_ = {};
     judgeTextBelow(text, start_, *reader_.end(), reader_.place().count, leftOut_);
@@ -89,6 +92,7 @@ class TextStream final : public DigitStream {
   Source source_;
   PassageStart start_;
   std::uint64_t first_;
+  std::stop_token stop_;
   PassageReader reader_;
   std::uint64_t offset_;
   bool hasTextBelow_ = false;
@@ -197,8 +201,7 @@ ParsedFile readDigitFile(Source source, const PassageStart& start, const ReadOpt
   judgeTextAbove(above, start, leftOutAbove);
 
   ParsedFile parsed{Kind::kDigitFile, "", {}};
-  auto owner = std::make_unique<TextStream>(std::move(source), start, options.from.value_or(1),
-                                            lineAfter(opening));
+  auto owner = std::make_unique<TextStream>(std::move(source), start, options, lineAfter(opening));
   TextStream& stream = *owner;
   if (start.layout.radix == 10) {
     readDecimalDigits(stream, start, options, parsed);

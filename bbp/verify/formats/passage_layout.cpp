@@ -15,7 +15,7 @@ constexpr std::size_t kLongestLabel = 60;
 constexpr std::size_t kMostLabelDigits = 18;
 constexpr std::size_t kLayoutBytes = 4096;
 
-// So many digits on two lines make it unlikely that a group passes for a label without a mark.
+// After fewer digits, a short group may well equal their count.
 constexpr std::uint64_t kTellingCount = 40;
 
 // The counts of a block fit in a byte, which gives vector code the most lanes.
@@ -114,21 +114,28 @@ bool hasLabelsBefore(const Layout& layout, const Lines& lines) {
   std::uint64_t count = layout.digitsIn(lines[0].text.substr(0, layout.runIn(lines[0].text)));
   if (count < kShortestLine) return false;
   bool arePositions = true;
+  bool areSetApart = true;
+  bool areLong = true;
   std::vector<std::uint64_t> numbers;
   for (std::size_t i = 1; i < lines.size(); ++i) {
     const std::string_view digits = layout.withoutLabelBefore(lines[i].text);
     const std::size_t more = layout.digitsIn(digits.substr(0, layout.runIn(digits)));
     if (digits.size() == lines[i].text.size() || more == 0) break;
-    const Label label = labelIn(beforeMark(lines[i].text, *layout.markBefore)).value();
+    const std::string_view word = trimmed(beforeMark(lines[i].text, *layout.markBefore));
+    const Label label = labelIn(word).value();
+    const bool isLikeGroup = layout.markBefore == ' ' &&
+                             lines[i].text[lines[i].text.size() - digits.size() - 1] == ' ' &&
+                             !isGap(digits[0]) &&
+                             std::min(digits.find_first_of(kGaps), digits.size()) <= word.size();
+    areSetApart = areSetApart && !isLikeGroup;
+    areLong = areLong && word.size() > 3;
     arePositions = arePositions && (label.fits(count) || label.fits(count + more));
     count += more;
     numbers.push_back(label.first);
   }
-  if (numbers.size() < 2) {
-    return !numbers.empty() && arePositions && (layout.markBefore != ' ' || count >= kTellingCount);
-  }
-  return arePositions ||
-         (numbers[1] == numbers[0] + 1 && (layout.markBefore != ' ' || count >= kTellingCount));
+  // A group of digits may fit by chance, but hardly a long one, twice.
+  if (numbers.size() < 2) return !numbers.empty() && arePositions && areSetApart;
+  return arePositions ? areSetApart || areLong : areSetApart && numbers[1] == numbers[0] + 1;
 }
 
 void findLabelsBefore(Layout& layout, const Lines& lines) {

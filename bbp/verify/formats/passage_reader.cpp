@@ -16,6 +16,9 @@ constexpr std::size_t kLookAhead = 8192;
 // Fewer digits at the start of a line of text are a number, as in "25 seconds".
 constexpr std::size_t kMoreThanANumber = 10;
 
+// After fewer digits, a last group may equal their count by chance.
+constexpr std::uint64_t kTellingEnd = 100;
+
 constexpr std::size_t kNotFound = std::string_view::npos;
 
 char lineEndOf(std::string_view text) { return text.find('\n') != kNotFound ? '\n' : '\r'; }
@@ -194,15 +197,20 @@ const char* PassageReader::readLastDigits(std::string_view line, std::string_vie
     const std::size_t group = before.size() - (before.find_last_of(kGaps) + 1);
     const std::uint64_t count = place_.count + layout_.digitsIn(start);
     if (!before.empty() && word.size() != group) {
-      if (number->fits(count) && count >= kMoreThanANumber && word[0] != '0') {
+      if (number->fits(count) && count >= kTellingEnd && word[0] != '0') {
         take(start);
         end_ = End{place_.line, place_.count, word[0]};
         return word.data();
       }
-      const bool isNewGap =
-          count >= 100 && word.size() < kMoreThanANumber && before.find(gap) == kNotFound;
-      const bool mayBePosition = word == "1" && group == before.size() && gap == " ";
-      if (isNewGap || mayBePosition) doubtfulNumber_ = word;
+      const bool wrapsGroups =
+          group <= 2 * kMoreThanANumber && word.size() < group && gap.size() <= 2;
+      const bool isNewGap = count >= kTellingEnd && !wrapsGroups &&
+                            word.size() < kMoreThanANumber && before.find(gap) == kNotFound;
+      const bool mayBePosition =
+          word == "1" && group == before.size() && gap == " " && count >= kShortestLine;
+      const bool mayBeCount =
+          word == std::to_string(count) && word.size() < group && group >= kShortestLine;
+      if (isNewGap || mayBePosition || mayBeCount) doubtfulNumber_ = word;
     }
   }
   take(line);

@@ -195,9 +195,7 @@ TEST(DigitFile, IsKnownByItsFirstDigits) {
                   {"243F6A8885A308D3 1\n", "'1' may be a number"}});
   EXPECT_EQ(digitsOf(parsedOf("3.243F6A88 85A308D3 16\n13198A2E 03707344 32\n")),
             kStart + "13198A2E03707344");
-  const ParsedFile counted = parsedOf("3.243F6A88\n85A308D3\n\n16\n");
-  EXPECT_EQ(digitsOf(counted), kStart);
-  expectWarning(counted, "line 4: '16'");
+  expectRefusals({{"3.243F6A88\n85A308D3\n\n16\n", "'16' may be a number"}});
 }
 
 TEST(DigitFile, StartsWhereTheUserSays) {

@@ -69,6 +69,20 @@ TEST(Passage, IsFoundInAnyLayout) {
   }
 }
 
+TEST(Passage, TakesNoGroupForALabel) {
+  const std::string digits = kHexFifty + "2EFA98EC4E6C89452821E638D01377BE5466CF34E90C6CC0AC";
+  for (const std::size_t group : {1U, 2U, 3U}) {
+    for (std::size_t width = 8 * group; width < 60; width += group) {
+      std::string text = "3.";
+      for (std::size_t i = 0; i < 83; ++i) {
+        if (i > 0 && i % group == 0) text += i % width == 0 ? '\n' : ' ';
+        text += digits[i];
+      }
+      EXPECT_EQ(digitsOf(parsedOf(text)), digits.substr(0, 83)) << text;
+    }
+  }
+}
+
 TEST(Passage, IsNeverCutShortByDamage) {
   std::mt19937 random(21);
   for (int trial = 0; trial < 600; ++trial) {
@@ -137,6 +151,7 @@ TEST(Passage, MayBeWrittenInManyWays) {
     EXPECT_EQ(digitsOf(parsed), kFifty);
     EXPECT_EQ(parsed.warnings, std::vector<std::string>{});
   }
+  EXPECT_EQ(digitsOf(parsedOf("3.141 592 653 589 793 238 462 643 383 27")), kFifty.substr(0, 29));
   EXPECT_EQ(digitsOf(parsedOf("[3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5]")), "1415926535");
   EXPECT_EQ(digitsOf(parsedOf("1 3\n2 1\n3 4\n4 1\n5 5\n")), "1415");
   EXPECT_EQ(digitsOf(parsedOf("0x3." + kHexFifty + "p+0\n")), kHexFifty);
