@@ -85,26 +85,26 @@ add_library(bbp_run STATIC
   devices/real_devices.cpp
   reference/known_digits.cpp
   reference/mismatch.cpp
-  run/check_claims.cpp
+  run/audit.cpp
+  run/completion.cpp
   run/coordinator.cpp
   run/joined_run.cpp
   run/last_save.cpp
   run/progress_meter.cpp
   run/request.cpp
+  run/resume.cpp
   run/run.cpp
-  run/run_ledgers.cpp
   run/run_series.cpp
   run/transport.cpp
   run/worker.cpp
-  schedule/audit.cpp
-  schedule/audit_sampler.cpp
-  schedule/auditor.cpp
   schedule/backlog.cpp
   schedule/ledger.cpp
   schedule/open_units.cpp
-  schedule/repair.cpp
+  schedule/recheck.cpp
+  schedule/recheck_queue.cpp
   schedule/scheduler.cpp
-  schedule/scheduler_audits.cpp
+  schedule/scheduler_faults.cpp
+  schedule/unit_sizer.cpp
   schedule/worker_table.cpp)
 target_link_libraries(bbp_run PUBLIC bbp_files PRIVATE bbppi_options fmt::fmt)
 target_compile_definitions(bbp_run PRIVATE BBPPI_VERSION="${PROJECT_VERSION}")

@@ -99,9 +99,19 @@ ExitCode auditCommand(const Invocation& invocation) {
   try {
     job.start();
     if (observer.note) observer.note(describeSample(check));
-    Request request = requestFor(check.files);
-    request.arithmetic = arithmetic;
-    check.findings = job.check(check.sample.claims, request);
+    std::vector<RecordOfSum> records;
+    for (const Claim& claim : check.sample.claims) {
+      records.push_back({claim.spec, {claim.range, claim.share}});
+      records.back().spec.arithmetic = arithmetic;
+    }
+    const AuditResult result = job.audit(records);
+    check.findings = {{}, {}, {}, result.workers, result.stopped};
+    for (std::size_t i = 0; i < records.size(); ++i) {
+      using enum AuditResult::Finding;
+      if (result.findings[i] == kRight) check.findings.right.push_back(i);
+      if (result.findings[i] == kWrong) check.findings.wrong.push_back(i);
+      if (result.findings[i] == kDisputed) check.findings.disputed.push_back(i);
+    }
     display.eraseBar();
     code = reportAudit(check, arguments, invocation);
   } catch (const std::exception& error) {

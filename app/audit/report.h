@@ -5,16 +5,25 @@
 #include <string>
 
 #include "bbp/merge/merge.h"
-#include "bbp/run/check_claims.h"
+#include "bbp/merge/sample.h"
+#include "bbp/run/audit.h"
 
 namespace bbp::app {
+
+struct Findings {
+  std::vector<std::size_t> right;
+  std::vector<std::size_t> wrong;
+  std::vector<std::size_t> disputed;
+  std::vector<WorkerReport> workers;
+  bool stopped = false;
+};
 
 struct SpotCheck {
   double fraction = 0;  // as asked for
   std::uint64_t seed = 0;
   Collection files;
   Merged merged;
-  Sample sample;
+  Claims sample;
   Findings findings;
 
   // A range differs, or the files fail a check that needs no computing.

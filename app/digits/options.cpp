@@ -12,7 +12,7 @@
 #include "bbp/checkpoint/files.h"
 #include "bbp/checkpoint/framing.h"
 #include "bbp/run/request.h"
-#include "bbp/run/run_ledgers.h"
+#include "bbp/run/resume.h"
 
 namespace bbp::app {
 namespace {
@@ -76,7 +76,8 @@ Request readRequest(std::uint64_t position, const Arguments& arguments,
           arguments.value("checkpoint-every", parseDuration).value_or(Request{}.checkpointSeconds),
       .timeLimitSeconds = arguments.value("time-limit", parseDuration),
       .stop = {},
-      .repair = arguments.value("repair", parseInterval)};
+      .repair = arguments.value("repair",
+                                [](std::string_view text) { return Share{parseInterval(text)}; })};
 }
 
 void checkCombinations(const Arguments& arguments) {

@@ -139,7 +139,7 @@ Json twinOrNull(const Share& share, Method method) {
 }
 
 std::string describeCulprit(const WholeSum& sum) {
-  const std::optional<Culprit> culprit = culpritOf(sum.spec, sum.share.sum, sum.share.twin.value());
+  const std::optional<Culprit> culprit = Diagnosis(sum.spec, sum.share.twinMinusSum()).culprit();
   return culprit ? ", and the difference points to " + culprit->describe() : "";
 }
 

@@ -62,7 +62,7 @@ Result resultOf(const Collection& all, const Merged& merged) {
   for (const auto& [key, entry] : all.devices) {
     const StoredDevice& device = entry.device;
     ranks.emplace(device.host, device.rank);
-    result.workers.push_back({device, entry.records, device.computedWrongly});
+    result.workers.push_back({device, entry.records, device.computedWrongly()});
   }
   result.ranks = static_cast<int>(ranks.size());
   return result;

@@ -64,7 +64,7 @@ std::string describeDevice(const StoredDevice& device) {
                                ? fmt::format("GPU {} ({})", device.info.name, device.info.uuid)
                                : fmt::format("CPU {}", device.info.name);
   return printable(fmt::format("host {}, rank {}, {}{}", device.host, device.rank, what,
-                               device.computedWrongly ? ", which COMPUTED WRONGLY" : ""));
+                               device.computedWrongly() ? ", which COMPUTED WRONGLY" : ""));
 }
 
 // Those that computed wrongly come first, then those that did most.
@@ -72,7 +72,7 @@ std::string deviceRows(const RunState& state, const CheckpointStatus& status) {
   std::vector<std::size_t> order(state.devices.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) {
-    return std::pair(state.devices[i].computedWrongly, status.byDevice[i].fraction);
+    return std::pair(state.devices[i].computedWrongly(), status.byDevice[i].fraction);
   });
   std::string text = summaryRow("devices", std::to_string(order.size()));
   Work rest = status.bySeveralDevices;
@@ -132,7 +132,7 @@ Json storedWorkerList(const RunState& state, const CheckpointStatus& status) {
     entry.erase("threads");  // a checkpoint does not store them
     entry.update({{"units", status.byDevice[i].records},
                   {"fraction", status.byDevice[i].fraction},
-                  {"computed_wrongly", device.computedWrongly}});
+                  {"computed_wrongly", device.computedWrongly()}});
     list.push_back(entry);
   }
   return list;

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <utility>
 
 #include "bbp/arith/portable.h"
 #include "bbp/exact/big.h"
 #include "bbp/series/formula.h"
+#include "bbp/sieve/host_primes.h"
 
 namespace bbp {
 namespace {
@@ -38,18 +38,6 @@ std::optional<u64> denominatorOf(const Big& value, const Big& error, int width, 
   return std::nullopt;
 }
 
-// Miller and Rabin's test, for an odd n > 1. These bases make it exact below 2^64.
-bool isPrime(u64 n) {
-  constexpr std::array<u64, 12> kBases{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37};
-  const int twos = __builtin_ctzll(n - 1);
-  return std::ranges::all_of(kBases, [&](u64 base) {
-    Big power = powm(Big{base}, Big{(n - 1) >> twos}, Big{n});
-    if (base == n || power == 1) return true;
-    for (int i = 1; i < twos && power != n - 1; ++i) power = power * power % n;
-    return power == n - 1;
-  });
-}
-
 // The least number of which n is a power.
 u64 baseOf(u64 n) {
   for (auto exponent = static_cast<unsigned>(bitWidth(n)); exponent >= 2; --exponent) {
@@ -64,23 +52,9 @@ double logarithmicIntegral(u64 x) {
   return std::expint(std::log(static_cast<double>(std::max<u64>(x, 2))));
 }
 
-}  // namespace
-
-std::string Culprit::describe() const {
-  return fmt::format("the {} {}", isPrime ? "prime" : "composite number", number);
-}
-
-std::vector<u64> Culprit::places(const SumSpec& spec) const {
-  const u64 lastFactor = std::min(kLargestCancelledFactor, largestDenominator(spec) / number);
-  std::vector<u64> multiples;
-  for (u64 factor = 1; factor <= lastFactor; factor += 2) multiples.push_back(factor * number);
-  return multiples;
-}
-
-std::optional<Culprit> culpritOf(const SumSpec& spec, const Interval& sum, const Interval& twin) {
-  const std::optional<u64> denominator =
-      denominatorOf(lowBits(valueOf(twin) - valueOf(sum), spec.width),
-                    Big{sum.error()} + twin.error(), spec.width, largestDenominator(spec));
+std::optional<Culprit> culpritOf(const SumSpec& spec, const Interval& difference) {
+  const std::optional<u64> denominator = denominatorOf(valueOf(difference), Big{difference.error()},
+                                                       spec.width, largestDenominator(spec));
   if (!denominator) return std::nullopt;
   // A flipped bit gives a power of two, which points to no range.
   const u64 odd = *denominator >> __builtin_ctzll(*denominator);
@@ -95,6 +69,25 @@ bool isImplausible(Range range, u64 count) {
   // Four standard deviations of a random count, and the rounding of two large integrals.
   const double allowed = 4 * std::sqrt(expected + 1) + 1e-13 * upToHigh;
   return std::abs(static_cast<double>(count) - expected) > allowed;
+}
+
+}  // namespace
+
+std::string Culprit::describe() const {
+  return fmt::format("the {} {}", isPrime ? "prime" : "composite number", number);
+}
+
+Diagnosis::Diagnosis(const SumSpec& spec, const std::optional<Share>& difference)
+    : spec_(spec), culprit_(difference ? culpritOf(spec, difference->sum) : std::nullopt) {}
+
+// The share of a composite may cancel to a fraction over one of its divisors.
+Suspicion Diagnosis::suspicionOf(const Record& record, bool trusted) const {
+  u64 factor = kLargestCancelledFactor + 1;
+  if (culprit_) {
+    const u64 least = divideUp(record.range.low, culprit_->number) | 1;
+    if (least <= (record.range.high - 1) / culprit_->number) factor = std::min(factor, least);
+  }
+  return {factor - 1, !isImplausible(record.range, record.share.count), record.audited, trusted};
 }
 
 }  // namespace bbp

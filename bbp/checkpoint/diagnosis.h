@@ -1,13 +1,12 @@
 // Where to look for the fault when a sum differs from its twin.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "bbp/exact/share.h"
-#include "bbp/series/sum_spec.h"
+#include "bbp/checkpoint/state.h"
 
 namespace bbp {
 
@@ -18,18 +17,34 @@ struct Culprit {
 
   // "the prime 1009"
   [[nodiscard]] std::string describe() const;
-
-  // The numbers whose ranges may hold the fault, the likeliest first. After `number` come its odd
-  // multiples, since the share of a composite may cancel to a fraction over one of its divisors.
-  [[nodiscard]] std::vector<std::uint64_t> places(const SumSpec& spec) const;
 };
 
-// One wrong share makes twin - sum a fraction over that prime, a power of it, or that composite.
-// Nothing if the difference is no such fraction, or the width is too small to tell.
-std::optional<Culprit> culpritOf(const SumSpec& spec, const Interval& sum, const Interval& twin);
+// How likely a record is to hold the fault. The likeliest is the least.
+struct Suspicion {
+  std::uint64_t place = 0;  // 0 if it holds the culprit, then by the least multiple of that in it
+  bool plausible = true;    // it is not 0, and has about as many primes as its range should
+  bool audited = false;
+  bool trusted = true;  // its device
 
-// Whether `count` is far from the number of primes that the prime number theorem puts in `range`,
-// as it is when a piece of the range was lost or counted twice.
-bool isImplausible(Range range, std::uint64_t count);
+  auto operator<=>(const Suspicion&) const = default;
+};
+
+// The one ranking of suspects, for a repair and for a merge.
+class Diagnosis {
+ public:
+  // `difference` is by how much twin - sum is off, if there is a twin.
+  Diagnosis(const SumSpec& spec, const std::optional<Share>& difference);
+
+  // One wrong share makes the difference a fraction over that prime, a power of it, or that
+  // composite. Nothing if it is no such fraction, or the width is too small to tell.
+  [[nodiscard]] const std::optional<Culprit>& culprit() const { return culprit_; }
+
+  // `trusted`: its device has not erred, failed or been overdue.
+  [[nodiscard]] Suspicion suspicionOf(const Record& record, bool trusted) const;
+
+ private:
+  SumSpec spec_;
+  std::optional<Culprit> culprit_;
+};
 
 }  // namespace bbp

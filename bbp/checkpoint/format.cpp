@@ -97,7 +97,8 @@ std::vector<StoredDevice> readDevices(LineReader& lines) {
     device.host = lines.word(unescaped);
     device.info.uuid = lines.word(unescaped);
     device.rank = lines.number<int>();
-    device.computedWrongly = lines.word(flagIn);
+    device.strikes = lines.number<std::uint32_t>();
+    device.evadedTwin = lines.takeLabel("evaded-twin");
   }
 }
 
@@ -161,9 +162,9 @@ std::string runLines(const RunState& state) {
 }
 
 std::string deviceLine(const StoredDevice& device) {
-  return fmt::format(FMT_COMPILE("{} {} {} {} {} {}\n"), device.isGpu() ? "gpu" : "cpu",
+  return fmt::format(FMT_COMPILE("{} {} {} {} {} {}{}\n"), device.isGpu() ? "gpu" : "cpu",
                      escaped(device.info.name), escaped(device.host), escaped(device.info.uuid),
-                     device.rank, int{device.computedWrongly});
+                     device.rank, device.strikes, device.evadedTwin ? " evaded-twin" : "");
 }
 
 std::string recordLine(const Record& record, const SumSpec& spec) {

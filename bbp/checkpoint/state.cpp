@@ -1,5 +1,7 @@
 #include "bbp/checkpoint/state.h"
 
+#include <algorithm>
+#include <iterator>
 #include <stdexcept>
 
 #include "bbp/arith/mersenne.h"
@@ -77,6 +79,13 @@ void checkRun(const RunState& state) {
 
 }  // namespace
 
+void Record::join(const Record& next) {
+  range.high = next.range.high;
+  share += next.share;
+  audited = audited && next.audited;
+  if (device != next.device) device = kSeveralDevices;
+}
+
 std::vector<Range> StoredSum::gaps() const {
   std::vector<Range> found;
   std::uint64_t reached = range.low;
@@ -94,8 +103,31 @@ Share StoredSum::total() const {
   return sum;
 }
 
+std::vector<Record> RunState::owedRechecks(const StoredSum& sum) const {
+  const auto isCovered = [&](const Record& record) {
+    return record.share.isCoveredByTwin(sum.spec);
+  };
+  const bool covered = std::ranges::all_of(sum.records, isCovered);
+  const auto isDistrusted = [&](const StoredDevice& device) {
+    return device.evadedTwin || (!covered && device.computedWrongly());
+  };
+  const bool anyIsDistrusted = std::ranges::any_of(devices, isDistrusted);
+  std::vector<Record> owed;
+  std::ranges::copy_if(sum.records, std::back_inserter(owed), [&](const Record& record) {
+    if (record.audited || auditingAll) return !record.audited;
+    return record.device == kSeveralDevices ? anyIsDistrusted
+                                            : isDistrusted(devices[record.device]);
+  });
+  return owed;
+}
+
+bool RunState::auditOwed() const {
+  return auditingAll || (first && !owedRechecks(*first).empty()) ||
+         (second && !owedRechecks(*second).empty());
+}
+
 bool RunState::finished() const {
-  return !auditingAll && (!first || first->finished()) && (!second || second->finished());
+  return !auditOwed() && (!first || first->finished()) && (!second || second->finished());
 }
 
 void checkInvariants(const RunState& state) {

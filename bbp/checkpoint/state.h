@@ -16,8 +16,10 @@ namespace bbp {
 
 // A device that has worked on the run. Its number of threads is not stored.
 struct StoredDevice : PlacedDevice {
-  bool computedWrongly = false;  // later starts use it only if they have no other
+  std::uint32_t strikes = 0;  // how often a recheck found it wrong
+  bool evadedTwin = false;    // one of those faults moved the sum and the twin alike
 
+  [[nodiscard]] bool computedWrongly() const { return strikes > 0; }
   bool operator==(const StoredDevice&) const = default;
 };
 
@@ -33,6 +35,9 @@ struct Record {
   Share share;
   DeviceId device = 0;   // or kSeveralDevices
   bool audited = false;  // all of it was computed twice, with the same result
+
+  // Takes in the record that follows it.
+  void join(const Record& next);
 
   bool operator==(const Record&) const = default;
 };
@@ -76,7 +81,12 @@ struct RunState {
   bool auditingAll = false;  // an audit of every range has been begun and not finished
   double seconds = 0;        // of computing, over all starts
 
-  // Every sum covers its range, and no audit is unfinished.
+  // The records of `sum` that have to be rechecked before it counts: with `auditingAll` all that
+  // have not been, and otherwise those of a device that has erred where no twin would show it.
+  [[nodiscard]] std::vector<Record> owedRechecks(const StoredSum& sum) const;
+  [[nodiscard]] bool auditOwed() const;
+
+  // Every sum covers its range, and no audit is owed.
   [[nodiscard]] bool finished() const;
 
   bool operator==(const RunState&) const = default;

@@ -46,6 +46,11 @@ Share Share::operator-() const {
   return negated;
 }
 
+std::optional<Share> Share::twinMinusSum() const {
+  if (!twin) return std::nullopt;
+  return -Share{sum} += Share{*twin};
+}
+
 bool Share::agreesWith(const Share& other) const {
   if (count != other.count || !sum.agreesWith(other.sum)) return false;
   if (twin && other.twin && !twin->agreesWith(*other.twin)) return false;

@@ -41,6 +41,12 @@ struct Share {
   // With the same bounds. The count wraps around modulo 2^64.
   Share operator-() const;
 
+  // As a share with no count and no twin. Over a whole run it is 0. Nothing without a twin.
+  [[nodiscard]] std::optional<Share> twinMinusSum() const;
+
+  // Whether its twin would show a fault in all that `spec` computes.
+  [[nodiscard]] bool isCoveredByTwin(const SumSpec& spec) const { return twin && !spec.hash; }
+
   // Whether both can be the share of one range.
   [[nodiscard]] bool agreesWith(const Share& other) const;
 

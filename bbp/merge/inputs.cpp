@@ -109,8 +109,8 @@ void addPieces(std::vector<Piece>& pieces, const StoredSum& sum, std::size_t fil
 void addSum(const std::vector<CollectedFile>& files, std::optional<CollectedSum>& all,
             const StoredSum& sum) {
   if (!all) all = CollectedSum{sum.spec, {}, {}};
-  const auto isOdd = [](const Record& record) {
-    return isImplausible(record.range, record.share.count);
+  const auto isOdd = [&](const Record& record) {
+    return !Diagnosis(sum.spec, {}).suspicionOf(record, true).plausible;
   };
   all->coverages.push_back({sum.range, files.size() - 1, sum.finished(),
                             std::ranges::all_of(sum.records, &Record::audited),
@@ -128,7 +128,7 @@ void addDevices(Collection& all, const RunState& state) {
   for (const StoredDevice& device : state.devices) {
     listed.push_back(
         &all.devices.try_emplace(keyOf(device), CollectedDevice{device}).first->second);
-    listed.back()->device.computedWrongly |= device.computedWrongly;
+    listed.back()->device.strikes += device.strikes;
   }
   for (const std::optional<StoredSum>* sum : {&state.first, &state.second}) {
     if (!*sum) continue;

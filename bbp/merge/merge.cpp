@@ -39,12 +39,12 @@ void warnOfFaultyDevices(const Collection& all, Merged& merged) {
   std::set<std::string> wrongGpus;
   for (const auto& [key, entry] : all.devices) {
     const StoredDevice& device = entry.device;
-    if (device.computedWrongly && !device.info.uuid.empty()) wrongGpus.insert(device.info.uuid);
+    if (device.computedWrongly() && !device.info.uuid.empty()) wrongGpus.insert(device.info.uuid);
   }
   for (const auto& [key, entry] : all.devices) {
     const StoredDevice& device = entry.device;
     if (entry.unauditedRecords == 0) continue;
-    if (!device.computedWrongly && !wrongGpus.contains(device.info.uuid)) continue;
+    if (!device.computedWrongly() && !wrongGpus.contains(device.info.uuid)) continue;
     merged.warnings.push_back(fmt::format(
         "an audit found {} on host {} computing wrongly, and other files hold work of it that was "
         "never audited: run their commands again with --audit 1",

@@ -43,8 +43,8 @@ class Sampler {
     }
   }
 
-  Sample take() {
-    Sample sample{{}, records_};
+  Claims take() {
+    Claims sample{{}, records_};
     for (auto& [draw, claim] : kept_) sample.claims.push_back(std::move(claim));
     return sample;
   }
@@ -70,7 +70,7 @@ class Sampler {
 
 }  // namespace
 
-Sample sampleOf(const Collection& all, double fraction, std::uint64_t seed) {
+Claims sampleOf(const Collection& all, double fraction, std::uint64_t seed) {
   Sampler sampler(all, fraction, seed);
   if (all.first) sampler.add(*all.first, &RunState::first);
   if (all.second) sampler.add(*all.second, &RunState::second);

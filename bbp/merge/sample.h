@@ -20,13 +20,13 @@ struct Claim {
   double fraction = 0;                 // of the modelled cost of all records
 };
 
-struct Sample {
+struct Claims {
   std::vector<Claim> claims;  // in random order
   std::uint64_t records = 0;  // in all the files
 };
 
 // Records that make up at least `fraction` of the modelled cost of all, whether they are marked as
 // audited or not. The same files and seed give the same sample. `fraction` is above 0.
-Sample sampleOf(const Collection& all, double fraction, std::uint64_t seed);
+Claims sampleOf(const Collection& all, double fraction, std::uint64_t seed);
 
 }  // namespace bbp

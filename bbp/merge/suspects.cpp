@@ -20,13 +20,11 @@ std::optional<Interval> twinOffsetOf(const StoredSum& sum, const Share& total) {
   return -twinMinusSum(total).without(twinMinusSum(own));
 }
 
-// `places` is empty if there is no culprit.
 std::vector<FileCoverage> likeliestFirst(std::vector<FileCoverage> coverages,
-                                         const std::vector<std::uint64_t>& places) {
+                                         const Diagnosis& diagnosis) {
   std::erase_if(coverages, [](const FileCoverage& coverage) { return coverage.range.empty(); });
   std::ranges::stable_sort(coverages, {}, [&](const FileCoverage& coverage) {
-    const auto isInside = [&](std::uint64_t place) { return coverage.range.contains(place); };
-    const auto firstPlace = std::ranges::find_if(places, isInside) - places.begin();
+    const auto firstPlace = diagnosis.suspicionOf({coverage.range, {}}, true).place;
     return std::tuple(firstPlace, !coverage.implausible, coverage.audited);
   });
   return coverages;
@@ -35,11 +33,10 @@ std::vector<FileCoverage> likeliestFirst(std::vector<FileCoverage> coverages,
 }  // namespace
 
 Suspects suspectsOf(const Collection& all, WhichSum which, const WholeSum& total) {
-  const std::optional<Culprit> culprit =
-      culpritOf(total.spec, total.share.sum, total.share.twin.value());
-  const std::vector<FileCoverage> coverages =
-      likeliestFirst((which == &RunState::first ? all.first : all.second).value().coverages,
-                     culprit ? culprit->places(total.spec) : std::vector<std::uint64_t>());
+  const Diagnosis diagnosis(total.spec, total.share.twinMinusSum());
+  const std::optional<Culprit>& culprit = diagnosis.culprit();
+  const std::vector<FileCoverage> coverages = likeliestFirst(
+      (which == &RunState::first ? all.first : all.second).value().coverages, diagnosis);
   Suspects suspects;
   for (const FileCoverage& coverage : coverages) {
     if (suspects.files.size() == kMostFiles) break;

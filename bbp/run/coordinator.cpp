@@ -15,96 +15,99 @@ namespace {
 // A signal must end the run within half a second, saving included.
 constexpr Seconds kHeartbeat{0.04};
 
+// A GPU is known by its UUID, since its host name and rank may change between starts.
+bool isSame(const StoredDevice& known, const PlacedDevice& device) {
+  if (known.info.kind != device.info.kind || known.info.uuid != device.info.uuid) return false;
+  return !device.info.uuid.empty() || (known.host == device.host && known.rank == device.rank &&
+                                       known.info.name == device.info.name);
+}
+
 }  // namespace
 
 Coordinator::Coordinator(Transport& transport, std::vector<WorkerReport> workers,
-                         RunLedgers& ledgers, Warn warn, const HintFinder& hintFor)
+                         std::vector<StoredDevice>& devices, Warn warn, const HintFinder& hintFor)
     : transport_(&transport),
       workers_(std::move(workers)),
-      ledgers_(&ledgers),
+      devices_(&devices),
       warn_(std::move(warn)),
       working_(workers_.size()) {
+  std::vector<bool> isTaken(devices.size() + workers_.size());  // no two workers get one DeviceId
+  bool anyMayWork = false;
   for (const WorkerReport& worker : workers_) {
-    WorkerInfo& info = infos_.emplace_back(ledgers.registerWorker(worker));
-    if (hintFor) info.hint = hintFor(worker.info);
-    hasTrustedDevice_ = hasTrustedDevice_ || (!info.retired && !worker.retired);
+    DeviceId id = 0;
+    while (id < devices.size() && (isTaken[id] || !isSame(devices[id], worker))) ++id;
+    if (id == devices.size()) devices.push_back({worker});
+    isTaken[id] = true;
+    infos_.push_back({worker.info, id, false, hintFor ? hintFor(worker.info) : std::nullopt});
+    anyMayWork = anyMayWork || (!worker.retired && devices[id].strikes < kMostStrikes);
   }
   for (WorkerId id = 0; id < workers_.size(); ++id) {
-    WorkerReport& worker = workers_[id];
-    WorkerInfo& info = infos_[id];
-    if (!hasTrustedDevice_ && !worker.retired) {
-      info.retired = false;
-      warn_(about(info.device,
-                  "computed wrongly earlier in this run; there is no other device, so every new "
-                  "range is computed twice"));
-    }
-    // If an earlier run in this MPI job retired the worker, that run has given the warning.
-    if (info.retired && !worker.retired) {
-      lastFailure_ = about(info.device, "computed wrongly earlier in this run, and is not used");
+    if (workers_[id].retired) {
+      retire(id);  // by an earlier run in this MPI job, which has given the warning
+    } else if (devices[infos_[id].device].strikes >= kMostStrikes) {
+      lastFailure_ = about(infos_[id].device,
+                           fmt::format("computed wrongly several times earlier in this run, {}",
+                                       anyMayWork ? "and is not used" : "but there is no other"));
       warn_(lastFailure_);
+      if (anyMayWork) retire(id);
     }
-    info.retired = worker.retired = info.retired || worker.retired;
-    if (info.retired) --working_;
   }
 }
 
-Ending Coordinator::fill(Ledger& ledger, const AuditPolicy& policy, const Heartbeat& goOn) {
-  Scheduler scheduler(ledger, infos_, policy);
-  bool going = scheduler.done() || goOn();
-  if (going) send(scheduler.start(clock_.seconds()));
-  for (double lastBeat = clock_.seconds(); going && !scheduler.done() && !scheduler.disputed() &&
-                                           !scheduler.stalled() && working_ > 0;) {
-    if (const std::optional<Reply> reply = transport_->receive(kHeartbeat)) {
-      handle(*reply, scheduler);
+void Coordinator::carryOut(const WorkList& work, const WorkListener& listener) {
+  if ((work.gaps.empty() && work.rechecks.empty()) || !listener.goOn(false)) return;
+  Scheduler scheduler(work, infos_, transport_->now());
+  bool going = true;
+  for (double lastBeat = transport_->now();
+       going && !scheduler.done() && !scheduler.stalled() && working_ > 0;) {
+    send(scheduler.dispatch());
+    const std::optional<Reply> reply = transport_->receive(kHeartbeat);
+    const double now = transport_->now();
+    if (const auto* answer = reply ? std::get_if<Answer>(&*reply) : nullptr) {
+      if (const std::optional<NewRecord> made = scheduler.accept(*answer, now)) {
+        ++workers_[made->worker].units;
+        listener.take(*made);
+      }
+    } else if (reply) {
+      handle(std::get<WorkerFailure>(*reply), scheduler);
     }
-    const bool beat = clock_.seconds() - lastBeat >= kHeartbeat.count() / 2;
+    const bool beat = now - lastBeat >= kHeartbeat.count() / 2;
     if (beat) {
-      lastBeat = clock_.seconds();
-      send(scheduler.lookForOverdue(lastBeat));
+      lastBeat = now;
+      for (const Overdue& overdue : scheduler.lookForOverdue(now)) handle(overdue);
     }
-    // Before the heartbeat, which may save.
-    for (const Incident& incident : scheduler.takeIncidents()) handle(incident);
-    if (ledgers_->inDoubt()) ledgers_->setInDoubt(scheduler.inDoubt());
-    if (beat) going = goOn();
+    while (const std::optional<Verdict> verdict = scheduler.nextVerdict(listener.witness)) {
+      ++rechecked_;
+      if (verdict->right && !verdict->isBorneOut()) ++repaired_;
+      going = listener.goOnAfter(*verdict) && going;
+      for (const Record& wrong : verdict->wrong) strike(wrong, *verdict->right, scheduler);
+    }
+    // After the verdicts, since it may save.
+    if (beat || !going || working_ == 0) going = listener.goOn(scheduler.inDoubt()) && going;
   }
+  const bool isStuck = going && !scheduler.done();
   send(scheduler.abandonAll());
-
-  const SchedulerCounts& counts = scheduler.counts();
-  for (WorkerId id = 0; id < workers_.size(); ++id) workers_[id].units += counts.units[id];
-  audited_ += counts.audited;
-  repaired_ += counts.repaired;
-  if (scheduler.disputed()) return Ending::kDisputed;
-  if (scheduler.unrepaired()) return Ending::kUnrepaired;
-  if (scheduler.done()) return Ending::kDone;
-  if (working_ == 0 && going) throw std::runtime_error(lastFailure_);
-  if (scheduler.stalled() && going) {
-    const auto hung = std::ranges::find(infos_, false, &WorkerInfo::retired);
-    throw std::runtime_error(
-        about(hung->device, fmt::format("hangs, and no device has answered for {:g} minutes",
-                                        Scheduler::kStalledSeconds / 60)));
-  }
-  return Ending::kStopped;
+  if (!isStuck) return;
+  if (working_ == 0) throw std::runtime_error(lastFailure_);
+  const auto hung = std::ranges::find(infos_, false, &WorkerInfo::retired);
+  throw std::runtime_error(
+      about(hung->device, fmt::format("hangs, and no device has answered for {:g} minutes",
+                                      Scheduler::kStalledSeconds / 60)));
 }
 
-void Coordinator::report(Result& result) const {
-  result.workers = workers_;
-  result.rangesAudited = audited_;
-  result.rangesRepaired = repaired_;
+bool Coordinator::trusts(DeviceId device) const {
+  return device == kSeveralDevices ||
+         (!(*devices_)[device].computedWrongly() && !troubled_.contains(device));
 }
 
-void Coordinator::handle(const Reply& reply, Scheduler& scheduler) {
-  if (const auto* answer = std::get_if<Answer>(&reply)) {
-    send(scheduler.accept(*answer, clock_.seconds()));
-    return;
-  }
-  const auto& failure = std::get<WorkerFailure>(reply);
-  const WorkerInfo& info = infos_.at(failure.worker);
-  if (info.retired) return;
+void Coordinator::handle(const WorkerFailure& failure, Scheduler& scheduler) {
+  if (infos_.at(failure.worker).retired) return;
   const WorkerReport& worker = workers_[failure.worker];
   const auto gpusOfRank = std::ranges::count_if(workers_, [&](const WorkerReport& other) {
     return other.rank == worker.rank && other.isGpu();
   });
-  retire(info.device);
+  retire(failure.worker);
+  scheduler.retire(failure.worker);
   if (failure.sticky && gpusOfRank > 1) {
     lastFailure_ =
         onRank(worker.host, worker.rank, fmt::format("{}; {}", failure.cause, cuda::kStickyAdvice));
@@ -112,65 +115,39 @@ void Coordinator::handle(const Reply& reply, Scheduler& scheduler) {
       warn_(lastFailure_ + ". The run goes on without those that stop working");
     }
   } else {
-    lastFailure_ = about(info.device, failure.cause);
+    lastFailure_ = onDevice(worker, failure.cause);
     if (working_ > 0) warn_(lastFailure_ + "; it is retired, and the others go on");
   }
-  send(scheduler.retire(failure.worker, clock_.seconds()));
 }
 
-void Coordinator::handle(const Incident& incident) {
-  if (incident.device >= kFirstOutsider && incident.device != kSeveralDevices) return;
-  const std::string range = fmt::format("{}:{}", incident.range.low, incident.range.high);
-  std::string event;
-  switch (incident.kind) {
-    case Incident::Kind::kOverdue:
-      if (!warnedOverdue_.insert(incident.device).second) return;
-      event = fmt::format("hangs or crawls on the range {}{}", range,
-                          working_ > 1 ? ", which goes to another device too" : "");
-      break;
-    case Incident::Kind::kMismatch:
-      event = fmt::format("an audit disagrees with its range {}, which is computed again", range);
-      ledgers_->setInDoubt(true);
-      break;
-    case Incident::Kind::kFaulty:
-      event =
-          fmt::format("computed {} wrongly; it is retired, and all its ranges are redone", range);
-      ledgers_->markFaulty(incident.device);
-      retire(incident.device);
-      break;
-    case Incident::Kind::kLastFaulty:
-      event = fmt::format(
-          "computed {} wrongly; there is no other device, so every range is computed twice", range);
-      ledgers_->noteWrongResult(incident.device);
-      ledgers_->setAuditingAll(true);
-      break;
-    case Incident::Kind::kDisputed:
-      event = fmt::format("the computations of its range {} cannot be reconciled", range);
-      ledgers_->setAuditingAll(true);
-      break;
-    case Incident::Kind::kTwinDiffers:
-      if (!incident.culprit) {
-        warn_("the sum differs from its twin, so ranges are computed again until they agree");
-        return;
-      }
-      event = fmt::format(
-          "the sum differs from its twin, and the difference points to {} in its range {}, which "
-          "is computed again",
-          incident.culprit->describe(), range);
-      break;
-    case Incident::Kind::kRepaired:
-      event = fmt::format("its result for {} was wrong{}, and is repaired", range,
-                          incident.culprit ? " at " + incident.culprit->describe() : "");
-      ledgers_->noteWrongResult(incident.device);
-      break;
+void Coordinator::handle(const Overdue& overdue) {
+  if (!troubled_.insert(infos_[overdue.worker].device).second) return;
+  warn_(onDevice(
+      workers_[overdue.worker],
+      fmt::format("hangs or crawls on the range {}:{}{}", overdue.range.low, overdue.range.high,
+                  working_ > 1 ? ", which goes to another device too" : "")));
+}
+
+void Coordinator::strike(const Record& wrong, const Record& right, Scheduler& scheduler) {
+  if (wrong.device == kSeveralDevices) return;
+  StoredDevice& device = (*devices_)[wrong.device];
+  const std::optional<Share> difference = wrong.share.twinMinusSum();
+  device.evadedTwin |= difference && difference->agreesWith(right.share.twinMinusSum().value());
+  const WorkerId worker = workerOf(wrong.device);
+  // An overdue device may never answer again, so it is no substitute.
+  const bool isNeeded = scheduler.available().size() == scheduler.available().count(wrong.device);
+  if (++device.strikes < kMostStrikes || worker == infos_.size() || infos_[worker].retired ||
+      isNeeded) {
+    return;
   }
-  warn_(about(incident.device, event));
+  retire(worker);
+  scheduler.retire(worker);
+  warn(wrong.device, fmt::format("computed wrongly {} times, and is retired", device.strikes));
 }
 
-void Coordinator::retire(DeviceId device) {
-  const auto info = std::ranges::find(infos_, device, &WorkerInfo::device);
-  if (info == infos_.end() || std::exchange(info->retired, true)) return;
-  workers_[static_cast<WorkerId>(info - infos_.begin())].retired = true;
+void Coordinator::retire(WorkerId worker) {
+  infos_[worker].retired = workers_[worker].retired = true;
+  troubled_.insert(infos_[worker].device);
   --working_;
 }
 
@@ -178,11 +155,16 @@ void Coordinator::send(const std::vector<Order>& orders) {
   for (const Order& order : orders) transport_->send(order);
 }
 
+WorkerId Coordinator::workerOf(DeviceId device) const {
+  return static_cast<WorkerId>(std::ranges::find(infos_, device, &WorkerInfo::device) -
+                               infos_.begin());
+}
+
 std::string Coordinator::about(DeviceId device, const std::string& event) const {
   if (device == kSeveralDevices) return "one of several devices: " + event;
-  const auto info = std::ranges::find(infos_, device, &WorkerInfo::device);
-  if (info == infos_.end()) return onDevice(ledgers_->device(device), event);
-  return onDevice(workers_[static_cast<WorkerId>(info - infos_.begin())], event);
+  const WorkerId worker = workerOf(device);
+  if (worker == infos_.size()) return onDevice(devices_->at(device), event);
+  return onDevice(workers_[worker], event);
 }
 
 }  // namespace bbp

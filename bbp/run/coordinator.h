@@ -1,4 +1,5 @@
-// The event loop between the scheduler and the workers. It sleeps while they compute.
+// The event loop between the scheduler and the workers. It sleeps while they compute. All computing
+// and all rechecking go through it, and it keeps the devices' strikes.
 #pragma once
 
 #include <cstdint>
@@ -8,57 +9,65 @@
 #include <vector>
 
 #include "bbp/run/request.h"
-#include "bbp/run/run_ledgers.h"
 #include "bbp/run/transport.h"
 #include "bbp/schedule/scheduler.h"
 
 namespace bbp {
 
-// kUnrepaired: the ledger is full, but fails the self-check although every record was recomputed.
-enum class Ending : std::uint8_t { kDone, kStopped, kDisputed, kUnrepaired };
+// A device that has erred this often is retired, unless no other answers.
+inline constexpr std::uint32_t kMostStrikes = 3;
 
-// Authors from here up are not devices of the run. The caller tells what becomes of their records.
-inline constexpr DeviceId kFirstOutsider = DeviceId{1} << 31;
+struct WorkListener {
+  // Called about twenty times a second. `inDoubt`: a disagreement awaits its verdict.
+  std::function<bool(bool inDoubt)> goOn;
+  std::function<bool(const Verdict&)> goOnAfter;
+  std::function<void(const NewRecord&)> take = {};
+  Witness witness = {};
+};
 
 class Coordinator {
  public:
-  // Called about twenty times a second. It returns whether to go on.
-  using Heartbeat = std::function<bool()>;
   using Warn = std::function<void(const std::string&)>;
 
-  // `workers` describes those that `transport` reaches, by WorkerId.
-  Coordinator(Transport& transport, std::vector<WorkerReport> workers, RunLedgers& ledgers,
-              Warn warn, const HintFinder& hintFor = {});
+  // `workers` describes those that `transport` reaches, by WorkerId. They are found in `devices`,
+  // or added to it. It must outlive the coordinator.
+  Coordinator(Transport& transport, std::vector<WorkerReport> workers,
+              std::vector<StoredDevice>& devices, Warn warn, const HintFinder& hintFor = {});
 
-  // Works until `ledger` is done. Throws, naming host, rank and device, if no worker is left,
-  // or all that are left hang.
-  Ending fill(Ledger& ledger, const AuditPolicy& policy, const Heartbeat& goOn);
+  // Returns when all is done, or the listener says to stop. Throws, naming host, rank and device,
+  // if no worker is left, or all that are left hang.
+  void carryOut(const WorkList& work, const WorkListener& listener);
 
-  // False if every device computed wrongly in an earlier start. They are then used all the same.
-  [[nodiscard]] bool hasTrustedDevice() const { return hasTrustedDevice_; }
+  // Whether the device has never erred, and has not failed or been overdue in this start.
+  [[nodiscard]] bool trusts(DeviceId device) const;
 
-  // Fills in the workers, and the counts of audits over all sums so far.
-  void report(Result& result) const;
+  // Warns of an event, with the device's name before it.
+  void warn(DeviceId device, const std::string& event) const { warn_(about(device, event)); }
+  void warn(const std::string& text) const { warn_(text); }
+
+  [[nodiscard]] const std::vector<WorkerReport>& workers() const { return workers_; }
+  [[nodiscard]] std::uint64_t rechecked() const { return rechecked_; }
+  [[nodiscard]] std::uint64_t repaired() const { return repaired_; }
 
  private:
-  void handle(const Reply& reply, Scheduler& scheduler);
-  void handle(const Incident& incident);
-  void retire(DeviceId device);
+  void handle(const WorkerFailure& failure, Scheduler& scheduler);
+  void handle(const Overdue& overdue);
+  void strike(const Record& wrong, const Record& right, Scheduler& scheduler);
+  void retire(WorkerId worker);
   void send(const std::vector<Order>& orders);
+  [[nodiscard]] WorkerId workerOf(DeviceId device) const;  // past the last if there is none
   [[nodiscard]] std::string about(DeviceId device, const std::string& event) const;
 
   Transport* transport_;
   std::vector<WorkerReport> workers_;
   std::vector<WorkerInfo> infos_;
-  RunLedgers* ledgers_;
+  std::vector<StoredDevice>* devices_;
   Warn warn_;
-  Stopwatch clock_;
-  std::size_t working_ = 0;
+  std::size_t working_;
   std::string lastFailure_ = "a run needs at least one device";  // thrown if no worker is left
-  bool hasTrustedDevice_ = false;
-  std::set<DeviceId> warnedOverdue_;
-  std::set<int> warnedSticky_;  // ranks
-  std::uint64_t audited_ = 0;
+  std::set<DeviceId> troubled_;                                  // have failed or been overdue
+  std::set<int> warnedSticky_;                                   // ranks
+  std::uint64_t rechecked_ = 0;
   std::uint64_t repaired_ = 0;
 };
 

@@ -18,11 +18,8 @@ constexpr Seconds kPause{0.2};
 
 void joinRecords(std::optional<StoredSum>& sum) {
   if (!sum || !sum->finished() || sum->records.empty()) return;
-  Record joined{sum->range, sum->total(), sum->records.front().device, true};
-  for (const Record& record : sum->records) {
-    if (record.device != joined.device) joined.device = kSeveralDevices;
-    joined.audited = joined.audited && record.audited;
-  }
+  Record joined = sum->records.front();
+  for (std::size_t i = 1; i < sum->records.size(); ++i) joined.join(sum->records[i]);
   sum->records.assign(1, joined);
 }
 

@@ -8,21 +8,15 @@ namespace bbp {
 ProgressMeter::ProgressMeter(std::function<void(const Progress&)> report)
     : report_(std::move(report)) {}
 
-void ProgressMeter::beginSum(const Ledger& ledger, bool verifying) {
+void ProgressMeter::beginSum(std::uint64_t count, Method method, bool verifying) {
   sumTime_ = {};
-  current_ = &ledger;
-  countAtStart_ = ledger.total().count;
-  last_.method = ledger.whole().spec.method;
+  countAtStart_ = count;
+  last_.method = method;
   last_.verifying = verifying;
 }
 
-void ProgressMeter::update(const std::vector<Ledger*>& sums, bool twice) {
-  double whole = 0;
-  double done = 0;
-  for (const Ledger* sum : sums) {
-    whole += sum->wholeCost() * (twice ? 2 : 1);
-    done += sum->cost() + (twice ? sum->auditedCost() : 0);
-  }
+void ProgressMeter::update(const Done& state) {
+  const auto [done, whole, count] = state;
   // Work that is discarded later still counts towards the speed.
   doneSinceStart_ += std::max(0.0, done - lastDone_.value_or(done));
   lastDone_ = done;
@@ -32,7 +26,6 @@ void ProgressMeter::update(const std::vector<Ledger*>& sums, bool twice) {
   last_.fractionDone = whole > 0 ? std::min(1.0, done / whole) : 1;
   last_.secondsSpent = now;
   if (doneSinceStart_ > 0) last_.secondsLeft = now * std::max(0.0, whole - done) / doneSinceStart_;
-  const std::uint64_t count = current_->total().count;
   last_.countPerSecond =
       static_cast<double>(count - std::min(count, countAtStart_)) / sumTime_.seconds();
   report_(last_);

@@ -4,10 +4,8 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <vector>
 
-#include "bbp/run/request.h"
-#include "bbp/schedule/ledger.h"
+#include "bbp/observer.h"
 #include "bbp/util/time.h"
 
 namespace bbp {
@@ -19,18 +17,24 @@ class ProgressMeter {
   // `report` may be empty.
   explicit ProgressMeter(std::function<void(const Progress&)> report);
 
-  // `ledger` must last until the next call.
-  void beginSum(const Ledger& ledger, bool verifying);
+  // Modelled costs over all sums, and the primes or terms of the current one.
+  struct Done {
+    double cost = 0;
+    double wholeCost = 0;
+    std::uint64_t count = 0;
+  };
 
-  // Reports if a period has passed since the last time. With `twice`, audits count as work too.
-  void update(const std::vector<Ledger*>& sums, bool twice);
+  // `count` is what Done::count starts from.
+  void beginSum(std::uint64_t count, Method method, bool verifying);
+
+  // Reports if a period has passed since the last time.
+  void update(const Done& state);
 
  private:
   std::function<void(const Progress&)> report_;
   Stopwatch runTime_;
   Stopwatch sumTime_;
   Progress last_;
-  const Ledger* current_ = nullptr;
   std::uint64_t countAtStart_ = 0;
   std::optional<double> lastDone_;
   double doneSinceStart_ = 0;  // without the work loaded from a checkpoint

@@ -46,7 +46,7 @@ struct Request {
 
   // What twin - sum has to be for this part or range, which cannot tell by itself: a merge reads it
   // from the other files. The share is repaired until it is so.
-  std::optional<Interval> repair = {};
+  std::optional<Share> repair = {};
 
   bool hash = false;  // also hash all digits before `position`, as in SumSpec
 

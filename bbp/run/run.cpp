@@ -10,19 +10,35 @@
 #include "bbp/checkpoint/certify.h"
 #include "bbp/checkpoint/checkpoint.h"
 #include "bbp/devices/describe.h"
-#include "bbp/run/coordinator.h"
+#include "bbp/run/completion.h"
 #include "bbp/run/last_save.h"
 #include "bbp/run/progress_meter.h"
+#include "bbp/run/resume.h"
 
 namespace bbp {
 namespace {
 
-bool isForWholeSum(const Ledger& ledger) {
-  return ledger.whole().range == wholeRange(ledger.whole().spec);
+// Takes the records out of `sum`.
+std::optional<Ledger> ledgerOf(std::optional<StoredSum>& sum, Arithmetic arithmetic) {
+  if (!sum) return std::nullopt;
+  Task whole{sum->spec, sum->range};
+  whole.spec.arithmetic = arithmetic;
+  Ledger ledger(whole);
+  for (Record& record : sum->records) ledger.add(std::move(record));
+  sum.reset();
+  return ledger;
+}
+
+std::optional<StoredSum> storedSumOf(const std::optional<Ledger>& ledger) {
+  if (!ledger) return std::nullopt;
+  StoredSum sum = ledger->stored();
+  sum.spec.arithmetic = Arithmetic::kAuto;
+  return sum;
 }
 
 std::optional<WholeSum> ifWhole(const Ledger& ledger) {
-  if (!ledger.full() || !isForWholeSum(ledger)) return std::nullopt;
+  if (!ledger.full() || ledger.whole().range != wholeRange(ledger.whole().spec))
+    return std::nullopt;
   return WholeSum{ledger.whole().spec, ledger.total()};
 }
 
@@ -34,19 +50,19 @@ class Run {
       : request_(request),
         checkpoint_(checkpoint),
         warn_(observer.warning),
-        ledgers_(request, checkpoint != nullptr ? checkpoint->found() : std::nullopt),
-        coordinator_(transport, std::move(workers), ledgers_, warn_, request.hintFor),
+        run_(startingState(request, checkpoint != nullptr ? checkpoint->found() : std::nullopt)),
+        first_(ledgerOf(run_.first, request.arithmetic)),
+        second_(ledgerOf(run_.second, request.arithmetic)),
+        coordinator_(transport, std::move(workers), run_.devices, warn_, request.hintFor),
         meter_(observer.progress),
         // Even without --verify, use a stored second sum that is finished or being audited.
         wantsSecond_(request.verify || request.second ||
-                     (ledgers_.second &&
-                      (request.everySum || ledgers_.second->full() || ledgers_.auditingAll()))),
-        wasFinished_(allFull()) {
+                     (second_ && (request.everySum || second_->full() || run_.auditingAll))) {
     if (request.repair) checkRepair(*request.repair);
   }
 
   Result finish() {
-    if (checkpoint_ != nullptr && !checkpoint_->found()) checkpoint_->saveSoon(ledgers_.state(0));
+    if (checkpoint_ != nullptr && !checkpoint_->found()) checkpoint_->saveSoon(state(0));
     Ending ending = Ending::kStopped;
     try {
       ending = computeAndCertify();
@@ -69,18 +85,15 @@ class Run {
  private:
   std::vector<Ledger*> wanted() {
     std::vector<Ledger*> sums;
-    if (ledgers_.first && (!request_.second || ledgers_.auditingAll()))
-      sums.push_back(&*ledgers_.first);
-    if (wantsSecond_) sums.push_back(&ledgers_.second.value());
+    if (first_ && (!request_.second || run_.auditingAll)) sums.push_back(&*first_);
+    if (wantsSecond_) sums.push_back(&second_.value());
     return sums;
   }
 
   // The sum whose share is the result.
-  [[nodiscard]] const Ledger& asked() const {
-    return (request_.second ? ledgers_.second : ledgers_.first).value();
-  }
+  [[nodiscard]] const Ledger& asked() const { return (request_.second ? second_ : first_).value(); }
 
-  void checkRepair(const Interval& twinOffset) const {
+  void checkRepair(const Share& twinOffset) const {
     if (checkpoint_ == nullptr || !checkpoint_->found()) {
       throw std::runtime_error(
           "--repair needs the checkpoint that bbppi merge named, and there is none");
@@ -90,71 +103,91 @@ class Run {
       throw std::runtime_error(
           fmt::format("--repair needs a twin, and {} has none", request_.checkpoint.value()));
     }
-    if (twinOffset.width() != spec.width) {
+    if (twinOffset.sum.width() != spec.width) {
       throw std::runtime_error(
           fmt::format("the value of --repair has {} bits, but the sum in {} has {}",
-                      twinOffset.width(), request_.checkpoint.value(), spec.width));
+                      twinOffset.sum.width(), request_.checkpoint.value(), spec.width));
     }
   }
 
-  [[nodiscard]] std::optional<Interval> twinOffsetOf(const Ledger& sum) const {
-    if (isForWholeSum(sum)) return Interval(sum.whole().spec.width);
-    return &sum == &asked() ? request_.repair : std::nullopt;
-  }
-
-  bool allFull() { return std::ranges::all_of(wanted(), &Ledger::full); }
-
-  // A device found faulty in one sum loses its ranges in both, so repeat until nothing changes.
+  // A fault that is found in one sum can leave rechecks owed in the other.
   Ending computeAndCertify() {
-    double ofStoredWork = wasFinished_ ? request_.audit.value_or(0) : 0;
+    const std::vector<Ledger*> sums = wanted();
+    double ofStoredWork = std::ranges::all_of(sums, &Ledger::full) ? request_.audit.value_or(0) : 0;
+    const auto owesRechecks = [this](const Ledger* sum) {
+      return !run_.owedRechecks(sum->stored()).empty();
+    };
     for (bool again = true; again; ofStoredWork = 0) {
-      const bool auditedAll = ledgers_.auditingAll();
-      for (Ledger* sum : wanted()) {
-        Ending ending = fill(*sum, ofStoredWork);
-        while (ending == Ending::kDone && needsWidening(*sum)) ending = fill(widened(), 0);
+      for (Ledger* sum : sums) {
+        Ending ending = complete(*sum, run_.auditingAll ? 0 : ofStoredWork);
+        while (ending == Ending::kDone && needsWidening(*sum)) ending = complete(widened(), 0);
+        run_.auditingAll |= ending == Ending::kDisputed;  // nobody knows which device to trust
         if (ending != Ending::kDone) return ending;
       }
-      again = !allFull() || ledgers_.auditingAll() != auditedAll;
+      again = std::ranges::any_of(sums, owesRechecks);
     }
-    ledgers_.setAuditingAll(false);
+    run_.auditingAll = false;
     return Ending::kDone;
   }
 
-  Ending fill(Ledger& sum, double ofStoredWork) {
-    const bool all = ledgers_.auditingAll();
-    const bool twice = all || !coordinator_.hasTrustedDevice();
-    const AuditPolicy policy{twice ? 1 : request_.audit.value_or(kDefaultAudit),
-                             all ? 1 : ofStoredWork, std::random_device{}(), twinOffsetOf(sum)};
-    meter_.beginSum(sum, sum.whole().spec.formula != firstSum(request_).spec.formula);
-    return coordinator_.fill(sum, policy, [this] { return heartbeat(); });
+  Ending complete(Ledger& sum, double ofStoredWork) {
+    const SumSpec& spec = sum.whole().spec;
+    const CompletionPolicy policy{run_.auditingAll ? 1 : request_.audit.value_or(kDefaultAudit),
+                                  ofStoredWork, std::random_device{}(),
+                                  &sum == &asked() ? request_.repair : std::nullopt};
+    meter_.beginSum(sum.total().count, spec.method, spec.formula != run_.formula);
+    const Ending ending = Completion(sum, run_, coordinator_, policy, [&](bool inDoubt) {
+                            return heartbeat(sum, inDoubt);
+                          }).finish();
+    inDoubt_ = inDoubt_ && ending != Ending::kDone;
+    return ending;
   }
 
-  bool heartbeat() {
-    meter_.update(wanted(), ledgers_.auditingAll());
+  bool heartbeat(const Ledger& current, bool inDoubt) {
+    ProgressMeter::Done done{.count = current.total().count};
+    for (const Ledger* sum : wanted()) {
+      done.cost += sum->cost() + (run_.auditingAll ? sum->auditedCost() : 0);
+      done.wholeCost += sum->wholeCost() * (run_.auditingAll ? 2 : 1);
+    }
+    meter_.update(done);
+    inDoubt = inDoubt && !current.total().isCoveredByTwin(current.whole().spec);
+    // What a recheck has found is saved at once.
+    const bool hasNews =
+        std::exchange(inDoubt_, inDoubt) != inDoubt || repairedAtSave_ != coordinator_.repaired();
     const double now = clock_.seconds();
-    if (checkpoint_ != nullptr &&
-        (ledgers_.takeNeedsSave() || now - savedAt_ >= request_.checkpointSeconds)) {
-      checkpoint_->saveSoon(ledgers_.state(now));
+    if (checkpoint_ != nullptr && (hasNews || now - savedAt_ >= request_.checkpointSeconds)) {
+      checkpoint_->saveSoon(state(now));
       savedAt_ = now;
+      repairedAtSave_ = coordinator_.repaired();
     }
     return !request_.stop.stop_requested() &&
            (!request_.timeLimitSeconds || now < *request_.timeLimitSeconds);
   }
 
+  // An open disagreement is not stored. Where no twin would show it again, a restart audits all.
+  [[nodiscard]] RunState state(double secondsOfThisStart) const {
+    RunState state = run_;
+    state.auditingAll |= inDoubt_;
+    state.seconds += secondsOfThisStart;
+    state.first = storedSumOf(first_);
+    state.second = storedSumOf(second_);
+    return state;
+  }
+
   [[nodiscard]] bool needsWidening(const Ledger& sum) const {
-    return request_.wantsDigits() && &sum == &ledgers_.first.value() &&
+    return request_.wantsDigits() && &sum == &first_.value() &&
            certify({ifWhole(sum)}, request_.count).tooNarrow;
   }
 
   Ledger& widened() {
-    const SumSpec narrow = ledgers_.first.value().whole().spec;
+    const SumSpec narrow = first_.value().whole().spec;
     const std::string problem =
         fmt::format("a sum of {} bits cannot certify the last digit", narrow.width);
     const std::optional<Task> wider = widerSum(request_, narrow);
     if (!wider) throw std::runtime_error(problem + ", and none is wider");
     warn_(fmt::format("{} (a run of 0 or F may follow it): repeating with {} bits", problem,
                       wider->spec.width));
-    return ledgers_.first.value() = Ledger(*wider);
+    return first_.value() = Ledger(*wider);
   }
 
   Result resultAfter(Ending ending) const {
@@ -171,7 +204,7 @@ class Run {
     if (ending == Ending::kDone) result.selfCheck = selfCheckOf(ifWhole(sum));
     if (ending == Ending::kDone && request_.wantsDigits()) {
       Evidence evidence{ifWhole(sum)};
-      if (wantsSecond_) evidence.second = ifWhole(ledgers_.second.value());
+      if (wantsSecond_) evidence.second = ifWhole(second_.value());
       const Certificate certificate = certify(evidence, request_.count);
       result.complete = certificate.complete;
       result.verified = certificate.verified;
@@ -180,7 +213,9 @@ class Run {
       result.drawnHash = certificate.drawnHash;
     }
     result.computeSeconds = clock_.seconds();
-    coordinator_.report(result);
+    result.workers = coordinator_.workers();
+    result.rangesAudited = coordinator_.rechecked();
+    result.rangesRepaired = coordinator_.repaired();
     return result;
   }
 
@@ -189,13 +224,13 @@ class Run {
     if (checkpoint_ == nullptr) return;
     const std::optional<RunState>& found = checkpoint_->found();
     if (found && savedAt_ == 0) {
-      RunState state = ledgers_.state(0);
+      RunState state = this->state(0);
       // A new device or start alone is no reason to save.
       state.devices.resize(found->devices.size());
       state.starts = found->starts;
       if (state == found) return;
     }
-    checkpoint_->save(ledgers_.state(clock_.seconds()));
+    checkpoint_->save(state(clock_.seconds()));
   }
 
   // A share is of use only in its file. Returns Result::unsaved.
@@ -203,7 +238,7 @@ class Run {
     const std::optional<std::string> failure =
         keepTrying([this] { save(); }, Seconds(request_.lastSaveSeconds), request_.stop, warn_);
     if (!failure) return std::nullopt;
-    return describeUnsaved(*failure, ledgers_.state(clock_.seconds()));
+    return describeUnsaved(*failure, state(clock_.seconds()));
   }
 
   void saveOrWarn() {
@@ -218,11 +253,14 @@ class Run {
   Request request_;
   Checkpoint* checkpoint_;
   Coordinator::Warn warn_;
-  RunLedgers ledgers_;
+  RunState run_;  // without the sums, which the next two hold
+  std::optional<Ledger> first_;
+  std::optional<Ledger> second_;
   Coordinator coordinator_;
   ProgressMeter meter_;
   bool wantsSecond_;
-  bool wasFinished_;
+  bool inDoubt_ = false;
+  std::uint64_t repairedAtSave_ = 0;
   double savedAt_ = 0;
 };
 

@@ -27,6 +27,12 @@ class Transport {
 
   // Sleeps until a reply comes, or for at most `timeout`.
   virtual std::optional<Reply> receive(Seconds timeout) = 0;
+
+  // Seconds from some fixed moment. A simulation has its own.
+  [[nodiscard]] virtual double now() const { return clock_.seconds(); }
+
+ private:
+  Stopwatch clock_;
 };
 
 // The workers of this process.

@@ -20,8 +20,7 @@ Ledger::Ledger(const Task& whole)
       model_(whole.spec),
       wholeCost_(model_.cost(whole.range)),
       compactAbove_(mostRecords(whole.spec.width)),
-      total_(Share::zero(whole.spec.width)),
-      twins_(whole.spec.width) {}
+      total_(Share::zero(whole.spec.width)) {}
 
 void Ledger::add(Record record, bool held) {
   const Range range = record.range;
@@ -35,11 +34,21 @@ void Ledger::add(Record record, bool held) {
   keepStorable();
 }
 
-void Ledger::release(std::uint64_t low, bool audited) {
-  held_.erase(low);
-  Record& record = records_.at(low);
-  if (audited && !std::exchange(record.audited, true)) auditedCost_ += model_.cost(record.range);
-  joinWithSimilarNeighbours(records_.find(low));
+void Ledger::replace(Record record) {
+  const auto place = records_.find(record.range.low);
+  const Record old = std::exchange(place->second, std::move(record));
+  held_.erase(old.range.low);
+  if (!old.share.agreesWith(place->second.share)) {
+    recount();
+  } else if (place->second.audited && !old.audited) {
+    auditedCost_ += model_.cost(old.range);
+  }
+  joinWithSimilarNeighbours(place);
+  keepStorable();
+}
+
+void Ledger::releaseAll() {
+  held_.clear();
   keepStorable();
 }
 
@@ -47,29 +56,6 @@ void Ledger::remove(std::uint64_t low) {
   held_.erase(low);
   records_.erase(low);
   recount();
-}
-
-void Ledger::addTwin(std::uint64_t low, const Interval& twin) {
-  Record& record = records_.at(low);
-  countTwin(record.range, twin);
-  record.share.twin = twin;
-}
-
-std::vector<Range> Ledger::removeWorkOf(DeviceId device) {
-  std::vector<Range> removed;
-  std::erase_if(records_, [&](const auto& entry) {
-    const Record& record = entry.second;
-    if (record.device != device && record.device != kSeveralDevices) return false;
-    removed.push_back(record.range);
-    held_.erase(record.range.low);
-    return true;
-  });
-  recount();
-  return removed;
-}
-
-const Record& Ledger::recordAt(std::uint64_t x) const {
-  return std::prev(records_.upper_bound(x))->second;
 }
 
 std::vector<Record> Ledger::records() const {
@@ -93,22 +79,14 @@ bool Ledger::touchesNext(Records::const_iterator first) const {
 void Ledger::count(const Record& record) {
   total_ += record.share;
   covered_ += record.range.size();
-  if (record.share.twin) countTwin(record.range, *record.share.twin);
   const double cost = model_.cost(record.range);
   cost_ += cost;
   if (record.audited) auditedCost_ += cost;
 }
 
-void Ledger::countTwin(Range range, const Interval& twin) {
-  twins_ += twin;
-  coveredByTwins_ += range.size();
-  if (coveredByTwins_ == covered_) total_.twin = twins_;
-}
-
 void Ledger::recount() {
   total_ = Share::zero(whole_.spec.width);
-  twins_ = Interval(whole_.spec.width);
-  covered_ = coveredByTwins_ = 0;
+  covered_ = 0;
   cost_ = auditedCost_ = 0;
   for (const auto& [low, record] : records_) count(record);
 }
@@ -120,6 +98,7 @@ void Ledger::joinWithSimilarNeighbours(Records::iterator record) {
     const Record& b = std::next(first)->second;
     if (a.device == b.device && a.audited == b.audited &&
         a.share.twin.has_value() == b.share.twin.has_value() &&
+        a.share.isCoveredByTwin(whole_.spec) == b.share.isCoveredByTwin(whole_.spec) &&
         model_.cost({a.range.low, b.range.high}) <= kLargestJoinedShare * wholeCost_) {
       joinWithNext(first);
     }
@@ -130,12 +109,7 @@ void Ledger::joinWithSimilarNeighbours(Records::iterator record) {
 
 void Ledger::joinWithNext(Records::iterator first) {
   const auto second = std::next(first);
-  Record& record = first->second;
-  const Record& next = second->second;
-  record.range.high = next.range.high;
-  record.share += next.share;
-  record.audited = record.audited && next.audited;
-  if (record.device != next.device) record.device = kSeveralDevices;
+  first->second.join(second->second);
   records_.erase(second);
 }
 

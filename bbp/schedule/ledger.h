@@ -18,20 +18,21 @@ class Ledger {
   // `whole` is the sum and the range that it is to cover.
   explicit Ledger(const Task& whole);
 
-  // Joins the record to neighbours of the same device, unless it is `held` apart for an audit.
+  // Joins the record to neighbours of the same device, unless it is `held` apart for a recheck.
   // Throws, and changes nothing, for a wrong width or a range that is empty, outside or counted.
   void add(Record record, bool held = false);
 
-  // These take the start of a record's range. hold() returns false if it was held already.
-  bool hold(std::uint64_t low) { return held_.insert(low).second; }
-  void release(std::uint64_t low, bool audited);
+  // These take the start of a record's range.
+  void hold(std::uint64_t low) { held_.insert(low); }
   void remove(std::uint64_t low);
 
-  // For a held record that has none.
-  void addTwin(std::uint64_t low, const Interval& twin);
+  // Puts `record` in the place of the held one with its range, and releases that. The total takes
+  // in the twins that this brings only at recount().
+  void replace(Record record);
+  void releaseAll();
 
-  // Removes every record that the device may have computed part of, and returns their ranges.
-  std::vector<Range> removeWorkOf(DeviceId device);
+  // Adds up the records again, so that a fault in the running total is not blamed on them.
+  void recount();
 
   [[nodiscard]] const Task& whole() const { return whole_; }
   [[nodiscard]] const CostModel& model() const { return model_; }
@@ -42,9 +43,6 @@ class Ledger {
   [[nodiscard]] double wholeCost() const { return wholeCost_; }
   [[nodiscard]] double cost() const { return cost_; }
   [[nodiscard]] double auditedCost() const { return auditedCost_; }
-
-  // The record whose range holds `x`, which there must be.
-  [[nodiscard]] const Record& recordAt(std::uint64_t x) const;
 
   // In ascending order.
   [[nodiscard]] std::vector<Record> records() const;
@@ -57,8 +55,6 @@ class Ledger {
   [[nodiscard]] bool overlaps(Range range) const;
   [[nodiscard]] bool touchesNext(Records::const_iterator first) const;
   void count(const Record& record);
-  void countTwin(Range range, const Interval& twin);
-  void recount();
   void joinWithSimilarNeighbours(Records::iterator record);
   void joinWithNext(Records::iterator first);
   void keepStorable();
@@ -73,8 +69,6 @@ class Ledger {
 
   Share total_;
   std::uint64_t covered_ = 0;
-  Interval twins_;  // of the records that have one; total_ has it only if they all do
-  std::uint64_t coveredByTwins_ = 0;
   double cost_ = 0;
   double auditedCost_ = 0;
 };

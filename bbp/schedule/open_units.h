@@ -14,7 +14,7 @@ namespace bbp {
 
 struct OpenUnit {
   Range range;
-  bool forAudit = false;
+  bool rechecked = false;
   double due = 0;  // when the first answer is expected
   std::set<WorkerId> holders = {};
 };
@@ -24,7 +24,7 @@ class OpenUnits {
   [[nodiscard]] bool empty() const { return units_.empty(); }
 
   // Call addHolder next.
-  void open(Range range, bool forAudit) { units_[range.low] = {range, forAudit}; }
+  void open(Range range, bool rechecked) { units_[range.low] = {range, rechecked}; }
 
   void addHolder(Range range, WorkerId worker, double due);
 

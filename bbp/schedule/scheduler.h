@@ -1,7 +1,6 @@
-// Decides who computes what. Equal shares would fail, because devices differ a thousandfold and the
-// cost model is only roughly right. So units start small, grow, and shrink near the finish. When
-// none is left, idle workers repeat those that others still hold, and the first answer counts: a
-// slow or stalled device cannot hold up the run.
+// Decides who computes what: new ranges, and records again. When nothing is left, idle workers
+// repeat the units that others still hold, and the first answer counts. So a slow or stalled device
+// cannot hold up the run.
 //
 // It has no threads and no clock, so a simulation can drive it. In a healthy run each answer and
 // each order takes time logarithmic in the number of workers.
@@ -9,42 +8,36 @@
 
 #include <cstdint>
 #include <optional>
-#include <utility>
+#include <set>
 #include <vector>
 
-#include "bbp/schedule/audit_sampler.h"
-#include "bbp/schedule/auditor.h"
 #include "bbp/schedule/backlog.h"
-#include "bbp/schedule/ledger.h"
 #include "bbp/schedule/open_units.h"
 #include "bbp/schedule/protocol.h"
-#include "bbp/schedule/repair.h"
+#include "bbp/schedule/recheck_queue.h"
+#include "bbp/schedule/unit_sizer.h"
 #include "bbp/schedule/worker_table.h"
 
 namespace bbp {
 
-// An event that the user is warned of.
-struct Incident {
-  enum class Kind : std::uint8_t {
-    kOverdue,      // the device's ranges go to others too
-    kMismatch,     // an audit of the device's range disagreed
-    kFaulty,       // the device is retired, and its ranges have left the ledger
-    kLastFaulty,   // no other device answers: the range is put right, and all will be audited
-    kDisputed,     // the range has left the ledger, and the sum stops
-    kTwinDiffers,  // a repair begins; device and range are those of the culprit, if there is one
-    kRepaired,     // a repair found that the device computed the range wrongly, and put it right
-  };
-
-  Kind kind;
-  DeviceId device;
-  Range range;
-  std::optional<Culprit> culprit = {};  // in `range`
+// What is to be computed of one sum.
+struct WorkList {
+  Task whole;                    // the sum, and the range that the run is to cover
+  std::vector<Range> gaps = {};  // for the first time; they ascend
+  double audit = 0;              // the share of that to recheck as it is done; 1 for all
+  std::vector<Recheck> rechecks = {};
+  std::uint64_t seed = 0;
 };
 
-struct SchedulerCounts {
-  std::vector<std::uint64_t> units;  // by worker: answers that entered the ledger
-  std::uint64_t audited = 0;
-  std::uint64_t repaired = 0;
+struct NewRecord {
+  Record record;
+  WorkerId worker;
+  bool rechecked;  // a verdict on it will follow
+};
+
+struct Overdue {
+  WorkerId worker;
+  Range range;
 };
 
 class Scheduler {
@@ -52,68 +45,54 @@ class Scheduler {
   // Far longer than any unit or table takes on a device that merely crawls.
   static constexpr double kStalledSeconds = 1800;
 
-  // Fills `ledger`, which must outlive the scheduler and change through it alone.
-  Scheduler(Ledger& ledger, const std::vector<WorkerInfo>& infos, const AuditPolicy& policy);
+  // `now` is in seconds from any fixed moment.
+  Scheduler(const WorkList& work, const std::vector<WorkerInfo>& infos, double now);
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
 
-  // Each returns the orders to send, in sequence. `now` is in seconds from any fixed moment.
-  std::vector<Order> start(double now);
-  std::vector<Order> accept(const Answer& answer, double now);
-  std::vector<Order> retire(WorkerId worker, double now);
-  std::vector<Order> lookForOverdue(double now);  // at least ten times a second
+  std::optional<NewRecord> accept(const Answer& answer, double now);
+  void retire(WorkerId worker);
+  std::vector<Overdue> lookForOverdue(double now);  // at least ten times a second
+
+  // After any of those three, there may be verdicts. Take them all before dispatch().
+  std::optional<Verdict> nextVerdict(const Witness& witness = {});
+
+  // Each returns the orders to send, in sequence. This one leaves no worker with room for work.
+  std::vector<Order> dispatch();
   std::vector<Order> abandonAll();
 
-  [[nodiscard]] bool done() const { return ledger_->full() && auditor_.idle(); }
-  [[nodiscard]] bool unrepaired() const { return done() && repair_.needed(); }
-  [[nodiscard]] bool disputed() const { return disputed_; }
+  [[nodiscard]] bool done() const { return backlog_.empty() && open_.empty() && rechecks_.idle(); }
   // Every worker that is left has been overdue for kStalledSeconds.
   [[nodiscard]] bool stalled() const { return now_ - availableAt_ >= kStalledSeconds; }
-  [[nodiscard]] bool inDoubt() const { return auditor_.inDoubt(); }
-  [[nodiscard]] const SchedulerCounts& counts() const { return counts_; }
-  std::vector<Incident> takeIncidents() { return std::exchange(incidents_, {}); }
+  [[nodiscard]] bool inDoubt() const { return rechecks_.inDoubt(); }
+  // Those that are neither retired nor overdue.
+  [[nodiscard]] const std::set<DeviceId>& available() const { return workers_.available(); }
 
  private:
   // Giving work out: scheduler.cpp.
-  [[nodiscard]] double runSeconds() const;
-  [[nodiscard]] double unitSeconds() const;
-  std::vector<Order> dispatch();
   void supply(WorkerId worker);
   bool giveNext(WorkerId worker);
   void giveUnit(WorkerId worker, Range range);
   void cancel(WorkerId worker, const Task& task);
-  void addToLedger(const Answer& answer);
-  void remove(WorkerId worker);
 
-  // Audits and repairs: scheduler_audits.cpp.
-  void auditRecords();
-  void cancelCheck(CheckId check, DeviceId device);
-  void abandonChecksOf(WorkerId worker);
-  void reassignSlowChecks();
-  void applyVerdict(const Audit& audit, const Verdict& verdict);
-  void replace(Range range, const Recomputation& correct, bool audited);
-  void markFaulty(DeviceId faultyDevice, Range range, bool foundByRepair);
-  void advanceRepair();
-  bool finishRepair();
-  void report(Incident::Kind kind, DeviceId device, Range range);
+  // Taking it back from workers that fail or are slow: scheduler_faults.cpp.
+  void abandonAttempt(AttemptId id, std::optional<DeviceId> successor = {});
+  void abandonAttemptsOf(WorkerId worker);
+  void reassignSlowAttempts();
 
-  Ledger* ledger_;
-  std::vector<SumSpec> specs_;  // by worker: the ledger's, in the arithmetic of the worker's hint
+  CostModel model_;
+  std::vector<SumSpec> specs_;     // by worker: the sum's, in the arithmetic of the worker's hint
   std::vector<bool> fastDoubles_;  // by worker, as in DeviceInfo
   Backlog backlog_;
   WorkerTable workers_;
+  UnitSizer sizer_;
   OpenUnits open_;
-  AuditSampler sampler_;
-  Auditor auditor_;
-  Repair repair_;
+  RecheckQueue rechecks_;
 
-  double now_ = 0;
-  double availableAt_ = 0;  // when a worker was last seen that is not overdue
+  double now_;
+  double availableAt_;  // when a worker was last seen that is not overdue
   std::vector<Order> orders_;
   std::vector<WorkerId> withRoom_;  // have lost a unit since they were last given work
-  std::vector<Incident> incidents_;
-  SchedulerCounts counts_;
-  bool disputed_ = false;
 };
 
 }  // namespace bbp

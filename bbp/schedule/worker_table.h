@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "bbp/backend.h"
-#include "bbp/schedule/auditor.h"
 #include "bbp/schedule/protocol.h"
+#include "bbp/schedule/recheck_queue.h"
 
 namespace bbp {
 
@@ -49,7 +49,7 @@ struct WorkerInfo {
 struct Assignment {
   Task task;
   double cost = 0;
-  std::optional<CheckId> check;  // if it is a piece of an audit
+  std::optional<AttemptId> attempt;  // if it is a piece of a recheck
 };
 
 class WorkerTable {

@@ -121,15 +121,14 @@ Result RunJob::run(Request request) {
   });
 }
 
-Findings RunJob::check(std::span<const Claim> claims, Request request) {
-  request.stop = stopToken();
+AuditResult RunJob::audit(std::span<const RecordOfSum> records) {
   if (workers_.empty()) {
     LocalTransport noWorkers({});
-    return checkClaims(claims, request, noWorkers, {}, options().observer);
+    return auditOnWorkers(records, stopToken(), noWorkers, {}, options().observer);
   }
   return withRanks([&](RankGroup& ranks) {
     JobTransport transport(ranks, workers_);
-    return checkClaims(claims, request, transport, workers_, options().observer);
+    return auditOnWorkers(records, stopToken(), transport, workers_, options().observer);
   });
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bbp/devices/devices.h"
-#include "bbp/run/check_claims.h"
+#include "bbp/run/audit.h"
 #include "bbp/run/request.h"
 #include "mpi/job.h"
 
@@ -25,8 +25,8 @@ class RunJob : public Job {
   // later ones.
   Result run(Request request);
 
-  // As checkClaims, and stops with the job.
-  Findings check(std::span<const Claim> claims, Request request);
+  // As auditOnWorkers, and stops with the job.
+  AuditResult audit(std::span<const RecordOfSum> records);
 
  private:
   std::vector<WorkerReport> workers_;  // none if the job was stopped while it started

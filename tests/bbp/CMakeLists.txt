@@ -12,7 +12,7 @@ bbppi_add_test(files_test
   LIBRARIES bbp_files bbp_test_support)
 
 bbppi_add_test(run_tests
-  SOURCES schedule/ledger_test.cpp schedule/scheduler_test.cpp schedule/audit_test.cpp
+  SOURCES schedule/ledger_test.cpp schedule/scheduler_test.cpp schedule/recheck_test.cpp
           schedule/simulation.cpp run/run_test.cpp run/verify_test.cpp run/resume_test.cpp
           run/self_check_test.cpp
   LIBRARIES bbp_run bbp_test_support fmt::fmt)

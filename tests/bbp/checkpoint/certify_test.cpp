@@ -63,7 +63,8 @@ std::string culpritFor(const Interval& error) {
   const SumSpec spec{.position = kMaxPosition, .width = error.width()};
   const Interval twin =
       Interval::fromHex(test::fakeShare(spec, {0, 9}).sum.hex(), 1'000'000).value();
-  const std::optional<Culprit> culprit = culpritOf(spec, Interval(twin) += error, twin);
+  const std::optional<Culprit> culprit =
+      Diagnosis(spec, Share{Interval(twin) += error, 0, twin}.twinMinusSum()).culprit();
   return culprit ? culprit->describe() : "nothing";
 }
 
@@ -90,6 +91,11 @@ TEST(Diagnosis, NamesNothingForAFlippedBitOrAnArbitraryDifference) {
 }
 
 TEST(Diagnosis, TellsTrueCountsOfPrimesFromThoseThatLackAPiece) {
+  const auto isImplausible = [](Range range, std::uint64_t count) {
+    const SumSpec spec{.position = kMaxPosition};
+    const Record record{range, {test::fakeShare(spec, range).sum, count}};
+    return !Diagnosis(spec, std::nullopt).suspicionOf(record, true).plausible;
+  };
   constexpr std::uint64_t kFar = 1'000'000'000'000'000'000;
   const std::vector<std::pair<Range, std::uint64_t>> counts{
       {{0, 1'000'000}, 78'498},

@@ -40,9 +40,11 @@ StoredSum fullSum(const SumSpec& spec) {
   return sum;
 }
 
-// With what format 2 adds. One record of each sum is left without a twin.
+// With what later formats add. One record of each sum is left without a twin.
 RunState richerState() {
   RunState state = richState();
+  state.devices.back().strikes = 12;
+  state.devices.back().evadedTwin = true;
   state.starts = {{"0.2.0", "2026-03-14T15:09:26Z"}, {"1.0 beta", "2027-01-01T00:00:00Z"}};
   for (StoredSum* sum : {&*state.first, &*state.second}) {
     sum->records.front().share.twin = -sum->records.back().share.sum;

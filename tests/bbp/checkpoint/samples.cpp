@@ -26,8 +26,7 @@ RunState richState() {
   state.part = Part{2, 3};
   state.auditingAll = true;
   state.seconds = 0.1 + 0.2;
-  state.devices.push_back(
-      {{7, "n2", {DeviceKind::kGpu, "\"H200\" 100%+\r\n\xFF", "GPU-5f1c"}}, true});
+  state.devices.push_back({{7, "n2", {DeviceKind::kGpu, "\"H200\" 100%+\r\n\xFF", "GPU-5f1c"}}, 1});
   state.second = StoredSum{
       {state.position - 5, Method::kPrime, Formula::kBellard, Arithmetic::kAuto, 240}, {}, {}};
   for (StoredSum* sum : {&*state.first, &*state.second}) {

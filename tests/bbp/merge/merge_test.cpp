@@ -156,7 +156,8 @@ TEST_F(MergeTest, SortsOutWhatAFolderHolds) {
 TEST_F(MergeTest, WaitsForAnAuditAndWarnsOfAWrongDevice) {
   put("a", stateWith({{0, end}}));
   RunState audited = stateWith({});
-  audited.devices[0].computedWrongly = audited.auditingAll = true;
+  audited.devices[0].strikes = 1;
+  audited.auditingAll = true;
   put("b", audited);
   const Merged merged = mergeFolder();
   EXPECT_FALSE(merged.certificate.complete);

@@ -9,6 +9,7 @@
 #include "bbp/checkpoint/checkpoint.h"
 #include "bbp/checkpoint/format.h"
 #include "bbp/cpu/cpu_backend.h"
+#include "bbp/run/coordinator.h"
 #include "bbp/run/run.h"
 #include "tests/support/fake_backend.h"
 #include "tests/support/scratch_folder.h"
@@ -171,11 +172,12 @@ TEST_F(Resume, AuditingEverythingRepairsAFailedVerification) {
 
 TEST_F(Resume, ADeviceThatComputedWronglyStaysRetired) {
   request_.audit = 1;
-  // The others wait until it has answered once, so that they cannot do all the work without it.
+  // The others wait until it has answered often enough, so that they cannot do all the work without
+  // it.
   std::promise<void> answered;
   const auto faulty = [&, slip = slipping(Formula::kHutton, 1000), units = 0](
                           const SumSpec& spec, Share& share) mutable {
-    if (++units == 2) answered.set_value();
+    if (++units == 2 + kMostStrikes) answered.set_value();
     slip(spec, share);
   };
   const auto waits = [event = answered.get_future().share()](auto&&...) { event.wait(); };
@@ -189,10 +191,11 @@ TEST_F(Resume, ADeviceThatComputedWronglyStaysRetired) {
   EXPECT_EQ(again.workers[0].units, 0U);
 }
 
-TEST_F(Resume, ALoneDeviceThatComputedWronglyIsRecordedAndThenCheckedInFull) {
+TEST_F(Resume, ALoneDeviceThatEvadedTheTwinIsRecordedAndThenCheckedInFull) {
   request_.audit = 1;
   EXPECT_EQ(run(device("a", slipping(Formula::kHutton, 1))).digits, kDigits);
-  EXPECT_TRUE(stored().devices.at(0).computedWrongly);
+  EXPECT_EQ(stored().devices.at(0).strikes, 1U);
+  EXPECT_TRUE(stored().devices.at(0).evadedTwin);
   request_.audit.reset();
   run(device("a"));
   EXPECT_EQ(computed_, 0U);
@@ -200,6 +203,46 @@ TEST_F(Resume, ALoneDeviceThatComputedWronglyIsRecordedAndThenCheckedInFull) {
   EXPECT_EQ(run(device("a")).verified, true);
   EXPECT_THAT(stored().second.value().records,
               testing::Each(testing::Field(&Record::audited, true)));
+}
+
+TEST_F(Resume, AfterARepairTheNextStartComputesNothingTwice) {
+  request_.audit = 0;
+  const auto slipsOnce = [times = 1](const SumSpec& spec, Share& share) mutable {
+    if (times-- > 0) share.sum += fraction(1, 3, spec.width);
+  };
+  EXPECT_EQ(run(device("a", slipsOnce)).rangesAudited, 1U);
+  EXPECT_EQ(stored().devices.at(0).strikes, 1U);
+  request_.verify = true;
+  const Result result = run(device("a"));
+  EXPECT_EQ(result.verified, true);
+  EXPECT_EQ(computed_, verifyingSum(request_).range.size());
+}
+
+TEST_F(Resume, AnAuditOfEverythingFillsInTwinsEvenWhereItHasBeenBefore) {
+  run(device("a"));
+  RunState old = stored();
+  old.auditingAll = true;
+  for (Record& record : old.first.value().records) record.audited = true;
+  Record& lacking = old.first.value().records.back();
+  lacking.share.twin.reset();
+  Checkpoint(request_.checkpoint.value(), {}).save(old);
+  const Result result = run(device("a"));
+  EXPECT_EQ(result.selfCheck, true);
+  EXPECT_EQ(result.rangesRepaired, 0U);
+  EXPECT_EQ(computed_, lacking.range.size());
+}
+
+TEST_F(Resume, AFileOwesTheRechecksOfADeviceThatErredWhereThereIsNoTwin) {
+  request_.position = 1'000'001;
+  request_.method = Method::kTerm;
+  const std::optional<std::string> digits = run(device("a")).digits;
+  RunState struck = stored();
+  struck.devices.at(0).strikes = 1;
+  struck.first.value().records.back().share.sum += singleBit(9, struck.first.value().spec.width);
+  EXPECT_FALSE(struck.finished());
+  Checkpoint(request_.checkpoint.value(), {}).save(struck);
+  EXPECT_EQ(run(device("b")).digits, digits);
+  EXPECT_TRUE(stored().finished());
 }
 
 // A folder in the place of the temporary file makes every save fail.

@@ -9,7 +9,7 @@
 #include "bbp/arith/roots.h"
 #include "bbp/cpu/cpu_backend.h"
 #include "bbp/plan/cost_model.h"
-#include "bbp/run/check_claims.h"
+#include "bbp/run/audit.h"
 #include "bbp/run/run.h"
 #include "bbp/series/formula.h"
 #include "tests/support/fake_backend.h"
@@ -264,11 +264,11 @@ TEST_F(HashCheck, TheOtherFormulaSeesAFlipOfEachBit) {
   }
 }
 
-TEST(CheckClaims, BlamesNoFileWhenItsOwnResultsDiffer) {
+TEST(AuditOfFiles, BlamesNoFileWhenItsOwnResultsDiffer) {
   Request request;
   request.position = 1'000'000;
   const SumSpec spec = firstSum(request).spec;
-  const std::vector<Claim> claims{{spec, {100, 200}, fakeShare(spec, {100, 200}), 0, false, {}, 1}};
+  const std::vector<RecordOfSum> records{{spec, {{100, 200}, fakeShare(spec, {100, 200})}}};
   const Compute erratic = [bit = 0](const SumSpec& sum, Range range,
                                     const std::stop_token&) mutable {
     Share share = fakeShare(sum, range);
@@ -276,10 +276,9 @@ TEST(CheckClaims, BlamesNoFileWhenItsOwnResultsDiffer) {
     return share;
   };
   LocalTransport transport(fakeGpus({erratic}));
-  const Findings findings =
-      checkClaims(claims, request, transport, {{{0, "host", fakeGpu("GPU-0")}}}, {});
-  EXPECT_THAT(findings.disputed, testing::ElementsAre(0));
-  EXPECT_TRUE(findings.wrong.empty() && findings.right.empty());
+  EXPECT_THAT(
+      auditOnWorkers(records, {}, transport, {{{0, "host", fakeGpu("GPU-0")}}}, {}).findings,
+      testing::ElementsAre(AuditResult::Finding::kDisputed));
 }
 
 }  // namespace

@@ -38,8 +38,8 @@ TEST(Ledger, KeepsApartWhatIsHeldAuditedOrLarge) {
   ledger.add(recordOf({20, 30}, 0), true);
   ledger.add(recordOf({30, 5000}, 0, true));
   EXPECT_EQ(ledger.records().size(), 4U);
-  ledger.release(10, false);
-  ledger.release(20, true);
+  ledger.replace(recordOf({10, 20}, 0));
+  ledger.replace(recordOf({20, 30}, 0, true));
   EXPECT_EQ(ledger.records(), (std::vector{recordOf({0, 20}, 0), recordOf({20, 30}, 0, true),
                                            recordOf({30, 5000}, 0, true)}));
 }
@@ -57,13 +57,14 @@ TEST(Ledger, RefusesWhatWouldSpoilTheTotal) {
   EXPECT_EQ(ledger.total(), only.share);
 }
 
-TEST(Ledger, FindsTheGapsThatADeviceLeaves) {
+TEST(Ledger, FindsTheGapsThatARecordLeaves) {
   Ledger ledger({kSpec, {5, 50}});
   ledger.add(recordOf({10, 20}, 0));
   ledger.add(recordOf({20, 30}, kSeveralDevices));
   ledger.add(recordOf({30, 40}, 1));
   EXPECT_EQ(ledger.gaps(), (std::vector<Range>{{5, 10}, {40, 50}}));
-  EXPECT_EQ(ledger.removeWorkOf(1), (std::vector<Range>{{20, 30}, {30, 40}}));
+  ledger.remove(20);
+  ledger.remove(30);
   EXPECT_EQ(ledger.gaps(), (std::vector<Range>{{5, 10}, {20, 50}}));
   EXPECT_EQ(ledger.total(), test::fakeShare(kSpec, {10, 20}));
 }
@@ -89,7 +90,7 @@ TEST(Ledger, EndsSmallEnoughToStoreEvenIfAuditsHeldEveryRecord) {
   for (std::uint64_t low = 0; low < count; ++low) {
     ledger.add({{low, low + 1}, {Interval(spec.width), 1}, static_cast<DeviceId>(low % 5)}, true);
   }
-  for (std::uint64_t low = 0; low < count; ++low) ledger.release(low, true);
+  for (const Record& record : ledger.records()) ledger.replace(record);
   EXPECT_LE(ledger.records().size(), mostRecords(spec.width));
   EXPECT_EQ(ledger.total().count, count);
 }

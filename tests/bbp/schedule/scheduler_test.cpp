@@ -1,5 +1,6 @@
 #include "bbp/schedule/scheduler.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -25,6 +26,11 @@ Answer answerTo(const Order& order) {
   return {order.worker, order.task, fakeShare(order.task.spec, order.task.range), 1e-3};
 }
 
+WorkList allOf(const Task& whole) { return {whole, {whole.range}}; }
+
+// Of one unit.
+WorkList littleWork() { return allOf({wholeSum(5000).spec, {0, 10}}); }
+
 Outcome simulateChecked(const Task& whole, const std::vector<SimulatedWorker>& workers,
                         const Conditions& conditions = {}) {
   Outcome outcome = simulate(Ledger(whole), workers, conditions);
@@ -48,7 +54,7 @@ TEST(Scheduler, CountsEveryNumberOnceWhateverTheWorkers) {
     const Outcome outcome =
         simulateChecked(wholeSum(position, trial % 2 == 0 ? Method::kPrime : Method::kTerm),
                         workers, {{audits[random() % 4], 0, trial}, scale() / 10});
-    EXPECT_THAT(outcome.named(Incident::Kind::kMismatch), IsEmpty());
+    EXPECT_THAT(outcome.struck, IsEmpty());
   }
 }
 
@@ -65,12 +71,13 @@ TEST(Scheduler, GivesALoneGpuFewUnitsFromTheLowEnd) {
 }
 
 TEST(Scheduler, GivesTwoUnitsAheadAndSmallerOnesToACpu) {
-  Ledger ledger(wholeSum(10'000'000'000, Method::kTerm));
-  Scheduler scheduler(ledger, {{fakeGpu("GPU"), 0}, {fakeCpu(), 1}}, {});
-  const std::vector<Order> orders = scheduler.start(0);
+  Scheduler scheduler(allOf(wholeSum(10'000'000'000, Method::kTerm)),
+                      {{fakeGpu("GPU"), 0}, {fakeCpu(), 1}}, 0);
+  const std::vector<Order> orders = scheduler.dispatch();
   ASSERT_EQ(orders.size(), 4U);
   EXPECT_GT(orders[0].task.range.size(), 100 * orders[1].task.range.size());
-  EXPECT_EQ(scheduler.accept(answerTo(orders[0]), 1e-3).size(), 1U);
+  EXPECT_TRUE(scheduler.accept(answerTo(orders[0]), 1e-3));
+  EXPECT_EQ(scheduler.dispatch().size(), 1U);
 }
 
 TEST(Scheduler, DoesNotWaitForSlowOrStalledWorkers) {
@@ -86,10 +93,10 @@ TEST(Scheduler, NamesAHungWorkerAndHandsOnItsRangeInMidRun) {
   std::vector<SimulatedWorker> workers(3, simulatedGpu());
   workers[1].hangsAt = 5;
   const Outcome outcome = simulateChecked(wholeSum(100 * kTrillion), workers);
-  EXPECT_THAT(outcome.named(Incident::Kind::kOverdue), ElementsAre(1));
-  const Range stuck = outcome.incidents.at(0).range;
+  EXPECT_THAT(outcome.named("hangs or crawls"), ElementsAre(1));
   const auto handed = std::ranges::find_if(outcome.orders, [&](const Order& order) {
-    return order.worker != 1 && order.task.range == stuck;
+    const std::string range = fmt::format(" {}:{},", order.task.range.low, order.task.range.high);
+    return order.worker != 1 && outcome.warnings.at(0).find(range) != std::string::npos;
   });
   EXPECT_LT(handed - outcome.orders.begin(), std::ssize(outcome.orders) / 4);
   EXPECT_GT(outcome.efficiency, 0.99);
@@ -97,7 +104,7 @@ TEST(Scheduler, NamesAHungWorkerAndHandsOnItsRangeInMidRun) {
 
 TEST(Scheduler, WaitsForALoneWorkerHoweverLate) {
   const Outcome outcome = simulateChecked(wholeSum(kTrillion / 1000), {simulatedGpu(1e-4)});
-  EXPECT_THAT(outcome.named(Incident::Kind::kOverdue), ElementsAre(0));
+  EXPECT_THAT(outcome.named("hangs or crawls"), ElementsAre(0));
   EXPECT_GT(outcome.efficiency, 0.99);
 }
 
@@ -114,11 +121,10 @@ TEST(Scheduler, KeepsThousandsOfWorkersBusy) {
       simulateChecked(wholeSum(100'000 * kTrillion), workers, {{0.01}, 1e-3, false});
   EXPECT_GT(outcome.efficiency, 0.97);
   EXPECT_LT(outcome.ledger.records().size(), mostRecords(outcome.ledger.whole().spec.width));
-  for (const DeviceId device : outcome.named(Incident::Kind::kOverdue)) EXPECT_EQ(device % 100, 0U);
+  for (const DeviceId device : outcome.named("hangs or crawls")) EXPECT_EQ(device % 100, 0U);
   std::cout << "efficiency " << outcome.efficiency << ", " << outcome.seconds << " s, "
             << static_cast<double>(outcome.messages) / outcome.seconds << " messages a second, "
-            << outcome.ledger.records().size() << " records, " << outcome.counts.audited
-            << " audits\n";
+            << outcome.ledger.records().size() << " records, " << outcome.rechecked << " audits\n";
 }
 
 TEST(Scheduler, KeepsUnitsLargeWhenEachHasALongStart) {
@@ -127,52 +133,52 @@ TEST(Scheduler, KeepsUnitsLargeWhenEachHasALongStart) {
 }
 
 TEST(Scheduler, CancelsTheLoserAndIgnoresItsLateAnswer) {
-  Ledger ledger(wholeSum(5));
-  Scheduler scheduler(ledger, {{fakeGpu("A"), 0}, {fakeGpu("B"), 1}}, {});
-  const std::vector<Order> copies = scheduler.start(0);
+  Scheduler scheduler(littleWork(), {{fakeGpu("A"), 0}, {fakeGpu("B"), 1}}, 0);
+  const std::vector<Order> copies = scheduler.dispatch();
   ASSERT_EQ(copies.size(), 2U);
   ASSERT_EQ(copies[0].task, copies[1].task);
 
-  const std::vector<Order> orders = scheduler.accept(answerTo(copies[1]), 1);
+  const NewRecord made = scheduler.accept(answerTo(copies[1]), 1).value();
+  EXPECT_EQ(made.record.share, answerTo(copies[1]).share);
+  EXPECT_EQ(made.worker, copies[1].worker);
+  const std::vector<Order> orders = scheduler.dispatch();
   ASSERT_EQ(orders.size(), 1U);
   EXPECT_EQ(orders[0].action, Action::kCancel);
   EXPECT_EQ(orders[0].worker, copies[0].worker);
 
-  EXPECT_TRUE(scheduler.accept(answerTo(copies[0]), 2).empty());
+  EXPECT_FALSE(scheduler.accept(answerTo(copies[0]), 2));
+  EXPECT_TRUE(scheduler.dispatch().empty());
   EXPECT_TRUE(scheduler.done());
-  EXPECT_EQ(ledger.total(), fakeShare(ledger.whole().spec, ledger.whole().range));
-  EXPECT_EQ(scheduler.counts().units[copies[0].worker], 0U);
 }
 
 TEST(Scheduler, CancelsTheLoserInItsOwnArithmetic) {
-  Ledger ledger(wholeSum(5));
   const DeviceHint integers{1, Arithmetic::kMontgomery};
-  Scheduler scheduler(ledger, {{fakeGpu("A"), 0, false, integers}, {fakeGpu("B"), 1}}, {});
-  const std::vector<Order> copies = scheduler.start(0);
+  Scheduler scheduler(littleWork(), {{fakeGpu("A"), 0, false, integers}, {fakeGpu("B"), 1}}, 0);
+  const std::vector<Order> copies = scheduler.dispatch();
   ASSERT_EQ(copies.size(), 2U);
   ASSERT_NE(copies[0].task.spec.arithmetic, copies[1].task.spec.arithmetic);
-  EXPECT_EQ(scheduler.accept(answerTo(copies[1]), 1).at(0).task, copies[0].task);
+  scheduler.accept(answerTo(copies[1]), 1);
+  EXPECT_EQ(scheduler.dispatch().at(0).task, copies[0].task);
 }
 
 TEST(Scheduler, IgnoresAnAnswerToAnotherSum) {
-  Ledger ledger(wholeSum(5));
-  Scheduler scheduler(ledger, {{fakeGpu("A"), 0}}, {});
-  Answer stale = answerTo(scheduler.start(0).at(0));
+  Scheduler scheduler(littleWork(), {{fakeGpu("A"), 0}}, 0);
+  Answer stale = answerTo(scheduler.dispatch().at(0));
   stale.task.spec.formula = Formula::kBellard;
-  scheduler.accept(stale, 1);
+  EXPECT_FALSE(scheduler.accept(stale, 1));
   EXPECT_FALSE(scheduler.done());
-  EXPECT_TRUE(ledger.records().empty());
 }
 
 TEST(Scheduler, FillsOnlyTheGapsOfALedger) {
   const Task whole = wholeSum(10'000'000'000);
   Ledger ledger(whole);
   for (const Range range : {Range{0, 1000}, {5000, 9'000'000'000}}) {
-    ledger.add({range, fakeShare(whole.spec, range), 7});
+    ledger.add({range, fakeShare(whole.spec, range), kSeveralDevices});
   }
   Outcome outcome = simulate(ledger, {simulatedGpu(), simulatedGpu(0.5)});
   EXPECT_EQ(outcome.ledger.total(), fakeShare(whole.spec, whole.range));
-  EXPECT_TRUE(Scheduler(outcome.ledger, {{fakeCpu(), 0}}, {0.01}).done());
+  EXPECT_THAT(simulate(outcome.ledger, {simulatedGpu(), simulatedGpu()}, {{0.01}}).orders,
+              IsEmpty());
 }
 
 }  // namespace

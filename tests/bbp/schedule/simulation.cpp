@@ -12,23 +12,32 @@
 namespace bbp::test {
 namespace {
 
-constexpr double kTickSeconds = 0.04;
 constexpr double kLongestSilence = 1e5;
 
 // The workers and the network. Every message takes the same time, so none overtakes another.
-class Fleet {
+class Fleet final : public Transport {
  public:
-  Fleet(const SumSpec& spec, const std::vector<SimulatedWorker>& workers, double latency)
+  Fleet(const SumSpec& spec, const std::vector<SimulatedWorker>& workers,
+        const Conditions& conditions, Outcome& outcome)
       : model_(spec),
         workers_(workers),
-        latency_(latency),
+        latency_(conditions.latency),
+        keepsOrders_(conditions.keepsOrders),
+        outcome_(&outcome),
         queues_(workers.size()),
         finishes_(workers.size()) {}
 
-  [[nodiscard]] double now() const { return now_; }
-  void send(const Order& order) { orders_.emplace_back(now_ + latency_, order); }
+  [[nodiscard]] double now() const override { return now_; }
 
-  std::optional<Reply> receive(double until) {
+  void send(const Order& order) override {
+    orders_.emplace_back(now_ + latency_, order);
+    ++outcome_->messages;
+    if (keepsOrders_) outcome_->orders.push_back(order);
+  }
+
+  std::optional<Reply> receive(Seconds timeout) override {
+    const double until = now_ + timeout.count();
+    if (until > outcome_->seconds + kLongestSilence) throw std::logic_error("the run is stuck");
     for (;;) {
       const double order = orders_.empty() ? kNever : orders_.front().first;
       const double finish = events_.empty() ? kNever : events_.begin()->first;
@@ -38,8 +47,12 @@ class Fleet {
         handle(takeFront(orders_));
       } else if (now_ == finish) {
         answer(events_.begin()->second);
+      } else if (now_ == reply) {
+        ++outcome_->messages;
+        outcome_->seconds = now_;
+        return takeFront(replies_);
       } else {
-        return now_ == reply ? std::optional(takeFront(replies_)) : std::nullopt;
+        return std::nullopt;
       }
     }
   }
@@ -94,6 +107,8 @@ class Fleet {
   CostModel model_;
   std::vector<SimulatedWorker> workers_;
   double latency_;
+  bool keepsOrders_;
+  Outcome* outcome_;
   std::vector<std::deque<Task>> queues_;
   std::vector<double> finishes_;
   std::set<std::pair<double, WorkerId>> events_;
@@ -113,53 +128,47 @@ double capacity(const std::vector<SimulatedWorker>& workers, double seconds) {
 
 }  // namespace
 
-std::vector<DeviceId> Outcome::named(Incident::Kind kind) const {
+std::vector<DeviceId> Outcome::named(const std::string& words) const {
   std::set<DeviceId> devices;
-  for (const Incident& incident : incidents) {
-    if (incident.kind == kind) devices.insert(incident.device);
+  for (const std::string& warning : warnings) {
+    if (!warning.starts_with("host ") || warning.find(words) == std::string::npos) continue;
+    devices.insert(static_cast<DeviceId>(std::stoul(warning.substr(warning.find(' ')))));
   }
   return {devices.begin(), devices.end()};
 }
 
 Outcome simulate(const Ledger& ledger, const std::vector<SimulatedWorker>& workers,
                  const Conditions& conditions) {
-  std::vector<WorkerInfo> members;
-  members.reserve(workers.size());
+  std::vector<WorkerReport> members;
   for (const SimulatedWorker& worker : workers) {
-    members.push_back({worker.device, static_cast<DeviceId>(members.size())});
+    members.push_back({{0, std::to_string(members.size()), worker.device}});
   }
   Outcome outcome{ledger};
-  Scheduler scheduler(outcome.ledger, members, conditions.audit);
-  Fleet fleet(ledger.whole().spec, workers, conditions.latency);
-  const auto send = [&](const std::vector<Order>& orders) {
-    for (const Order& order : orders) {
-      fleet.send(order);
-      ++outcome.messages;
-      if (conditions.keepsOrders) outcome.orders.push_back(order);
-    }
+  Fleet fleet(ledger.whole().spec, workers, conditions, outcome);
+  RunState run;
+  run.auditingAll = conditions.audit.ofNewWork >= 1;
+  Coordinator coordinator(fleet, members, run.devices,
+                          [&](const std::string& text) { outcome.warnings.push_back(text); });
+  const auto heartbeat = [&](bool /*inDoubt*/) {
+    if (conditions.onHeartbeat) conditions.onHeartbeat(outcome.ledger);
+    return true;
   };
-
-  send(scheduler.start(0));
-  double tick = kTickSeconds;
-  while (!scheduler.done() && !scheduler.disputed() && !scheduler.stalled()) {
-    const std::optional<Reply> reply = fleet.receive(tick);
-    if (!reply) {
-      send(scheduler.lookForOverdue(std::exchange(tick, tick + kTickSeconds)));
-      if (tick > outcome.seconds + kLongestSilence) throw std::logic_error("the run is stuck");
-      continue;
-    }
-    ++outcome.messages;
-    outcome.seconds = fleet.now();
-    const auto* answer = std::get_if<Answer>(&*reply);
-    send(answer != nullptr ? scheduler.accept(*answer, fleet.now())
-                           : scheduler.retire(std::get<WorkerFailure>(*reply).worker, fleet.now()));
+  try {
+    const Ending ending =
+        Completion(outcome.ledger, run, coordinator, conditions.audit, heartbeat).finish();
+    outcome.disputed = ending == Ending::kDisputed;
+    outcome.unrepaired = ending == Ending::kUnrepaired;
+  } catch (const std::runtime_error& error) {
+    if (std::string_view(error.what()).find("no device has answered") == std::string::npos) throw;
+    outcome.stalled = true;
   }
   outcome.efficiency = (ledger.wholeCost() - ledger.cost()) / capacity(workers, outcome.seconds);
-  outcome.disputed = scheduler.disputed();
-  outcome.unrepaired = scheduler.unrepaired();
-  outcome.stalled = scheduler.stalled();
-  outcome.counts = scheduler.counts();
-  outcome.incidents = scheduler.takeIncidents();
+  outcome.rechecked = coordinator.rechecked();
+  outcome.repaired = coordinator.repaired();
+  for (DeviceId id = 0; id < workers.size(); ++id) {
+    if (run.devices[id].computedWrongly()) outcome.struck.push_back(id);
+    if (coordinator.workers()[id].retired) outcome.retired.push_back(id);
+  }
   return outcome;
 }
 

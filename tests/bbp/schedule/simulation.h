@@ -1,12 +1,13 @@
-// Drives the real scheduler with imaginary workers, in imaginary time.
+// Drives the real coordinator, scheduler and repairs with imaginary workers, in imaginary time.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <string>
 #include <vector>
 
-#include "bbp/schedule/scheduler.h"
+#include "bbp/run/completion.h"
 
 namespace bbp::test {
 
@@ -22,9 +23,10 @@ struct SimulatedWorker {
 };
 
 struct Conditions {
-  AuditPolicy audit = {};
+  CompletionPolicy audit = {};
   double latency = 0;  // of each message
   bool keepsOrders = true;
+  std::function<void(Ledger&)> onHeartbeat = {};
 };
 
 struct Outcome {
@@ -34,13 +36,16 @@ struct Outcome {
   std::uint64_t messages = 0;  // to and from the coordinator
   bool disputed = false;
   bool unrepaired = false;
-  SchedulerCounts counts = {};
+  std::uint64_t rechecked = 0;
+  std::uint64_t repaired = 0;
   std::vector<Order> orders = {};
-  std::vector<Incident> incidents = {};
+  std::vector<std::string> warnings = {};
   bool stalled = false;
+  std::vector<DeviceId> struck = {};  // these two are in order
+  std::vector<DeviceId> retired = {};
 
-  // The devices that such incidents name, in order.
-  [[nodiscard]] std::vector<DeviceId> named(Incident::Kind kind) const;
+  // The devices that warnings with these words name, in order.
+  [[nodiscard]] std::vector<DeviceId> named(const std::string& words) const;
 };
 
 // Each worker's DeviceId is its index.

@@ -1,4 +1,5 @@
 // The scheduler among devices that compute wrongly, in simulation.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <algorithm>
@@ -12,7 +13,6 @@ namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
-using Kind = Incident::Kind;
 
 Task trillion() { return wholeSum(1'000'000'000'000); }
 
@@ -23,7 +23,7 @@ bool isRight(const Outcome& outcome) {
 
 // Worker 0 never hangs. If it is retired before the last of the others does, nobody is left.
 bool endsAsItMay(const Outcome& outcome) {
-  if (outcome.stalled) return std::ranges::count(outcome.named(Kind::kFaulty), 0U) == 1;
+  if (outcome.stalled) return std::ranges::count(outcome.retired, 0U) == 1;
   return outcome.disputed || isRight(outcome);
 }
 
@@ -41,24 +41,28 @@ TEST(Audit, CostsWhatWasAskedFor) {
     for (const double share : {0.01, 0.25, 1.0}) {
       const Outcome outcome = simulate(ledger, workers, {{share}});
       EXPECT_TRUE(isRight(outcome));
-      EXPECT_GE(outcome.counts.audited, devices);
+      EXPECT_GE(outcome.rechecked, devices);
       EXPECT_NEAR(outcome.seconds / plain - 1, share, 0.01 + share / 4) << devices;
     }
   }
 }
 
-TEST(Audit, RetiresTheFaultyDeviceAndRedoesAllItsRanges) {
-  for (std::size_t devices = 2; devices <= 6; ++devices) {
-    for (DeviceId faultyDevice = 0; faultyDevice < devices; ++faultyDevice) {
-      std::vector workers(devices, simulatedGpu());
-      workers[faultyDevice].errs = always;
-      const Outcome outcome =
-          simulate(Ledger(wholeSum(10'000'000'000'000)), workers, {{0.01, 0, faultyDevice}, 1e-3});
-      EXPECT_TRUE(isRight(outcome)) << faultyDevice << " of " << devices;
-      EXPECT_THAT(outcome.named(Kind::kFaulty), ElementsAre(faultyDevice));
-      EXPECT_EQ(std::ranges::count(outcome.ledger.records(), faultyDevice, &Record::device), 0);
+TEST(Audit, RetiresADeviceThatAlwaysErrsAndReplacesAllItsRecords) {
+  for (const Method method : {Method::kPrime, Method::kTerm})
+    for (std::size_t devices = 2; devices <= 6; ++devices) {
+      for (DeviceId faultyDevice = 0; faultyDevice < devices; ++faultyDevice) {
+        std::vector workers(devices, simulatedGpu());
+        workers[faultyDevice].errs = always;
+        const Outcome outcome = simulate(
+            Ledger(wholeSum(method == Method::kPrime ? 10'000'000'000'000 : 1'000'000'000'000,
+                            method)),
+            workers, {{0.01, 0, faultyDevice}, 1e-3});
+        EXPECT_TRUE(isRight(outcome)) << faultyDevice << " of " << devices;
+        EXPECT_THAT(outcome.struck, ElementsAre(faultyDevice));
+        EXPECT_THAT(outcome.retired, ElementsAre(faultyDevice));
+        EXPECT_EQ(std::ranges::count(outcome.ledger.records(), faultyDevice, &Record::device), 0);
+      }
     }
-  }
 }
 
 TEST(Audit, OfEverythingNeverLetsAWrongSumThrough) {
@@ -71,18 +75,18 @@ TEST(Audit, OfEverythingNeverLetsAWrongSumThrough) {
       if (random() % 3 == 0) workers[i].errs = [&](const Task&) { return random() % 12 == 0; };
       if (i > 0 && random() % 6 == 0) workers[i].hangsAt = 0.5;
     }
-    const Outcome outcome = simulate(Ledger(trillion()), workers, {{1, 1, trial}, 1e-3});
+    const Outcome outcome = simulate(Ledger(trillion()), workers, {{1, 0, trial}, 1e-3});
     ASSERT_TRUE(endsAsItMay(outcome)) << trial;
-    for (const DeviceId device : outcome.named(Kind::kFaulty)) {
+    for (const DeviceId device : outcome.struck) {
       ASSERT_TRUE(workers[device].errs) << "an honest device was convicted in trial " << trial;
     }
-    repaired += !outcome.disputed && outcome.counts.repaired > 0 ? 1 : 0;
+    repaired += !outcome.disputed && outcome.repaired > 0 ? 1 : 0;
   }
   EXPECT_GT(repaired, 100);
 }
 
 TEST(Audit, ALoneDeviceRepeatsItselfInOtherPieces) {
-  const Outcome outcome = simulate(Ledger(trillion()), {simulatedGpu()}, {{1, 1}});
+  const Outcome outcome = simulate(Ledger(trillion()), {simulatedGpu()}, {{1}});
   for (const Order& order : outcome.orders) {
     EXPECT_EQ(std::ranges::count(outcome.orders, order.task, &Order::task), 1);
   }
@@ -93,9 +97,9 @@ TEST(Audit, RepairsTheOneSlipOfALoneDevice) {
   for (int wrong = 0; wrong < 12; ++wrong) {
     SimulatedWorker worker = simulatedGpu();
     worker.errs = onlyAtAnswer(wrong);
-    const Outcome outcome = simulate(Ledger(trillion()), {worker}, {{1, 1}});
+    const Outcome outcome = simulate(Ledger(trillion()), {worker}, {{1}});
     EXPECT_TRUE(isRight(outcome)) << wrong;
-    EXPECT_THAT(outcome.named(Kind::kLastFaulty), ElementsAre(0));
+    EXPECT_THAT(outcome.struck, ElementsAre(0));
   }
 }
 
@@ -104,9 +108,9 @@ TEST(Audit, KeepsAFaultyDeviceWhileTheOtherHangs) {
     std::vector workers(2, simulatedGpu());
     workers[0].errs = onlyAtAnswer(wrong);
     workers[1].hangsAt = 0;
-    const Outcome outcome = simulate(Ledger(trillion()), workers, {{1, 1}});
+    const Outcome outcome = simulate(Ledger(trillion()), workers, {{1}});
     EXPECT_TRUE(isRight(outcome)) << wrong;
-    EXPECT_THAT(outcome.named(Kind::kLastFaulty), ElementsAre(0));
+    EXPECT_THAT(outcome.struck, ElementsAre(0));
   }
 }
 
@@ -123,33 +127,34 @@ TEST(Audit, GivesUpWhenNoTwoComputationsAgree) {
     for (SimulatedWorker& worker : workers) worker.errs = always;
     const Outcome outcome = simulate(Ledger(wholeSum(10'000'000'000'000)), workers, {{0.01}});
     EXPECT_TRUE(outcome.disputed) << devices;
-    EXPECT_THAT(outcome.named(Kind::kFaulty), IsEmpty());
+    EXPECT_THAT(outcome.retired, IsEmpty());
   }
 }
 
-TEST(Audit, TwoDevicesThatEachRepeatTheirAnswerSettleNothing) {
+TEST(Recheck, TwoDevicesThatEachRepeatTheirAnswerSettleNothing) {
   const SumSpec spec;
   const Share a = fakeShare(spec, {0, 10});
   const Share b{fakeShare(spec, {0, 11}).sum, a.count};
   const std::set<DeviceId> both{0, 1};
-  Audit audit({{0, 10}, a, 0});
-  EXPECT_FALSE(audit.wants(0, both));
-  audit.add({1, b});
-  audit.add({1, b});
-  EXPECT_FALSE(audit.verdict(both));
-  audit.add({0, a});
-  EXPECT_FALSE(audit.verdict(both).value().correct);
+  Recheck recheck({{0, 10}, a, 0});
+  EXPECT_FALSE(recheck.wants(0, both));
+  recheck.add(1, b);
+  recheck.add(1, b);
+  EXPECT_FALSE(recheck.verdict(both));
+  recheck.add(0, a);
+  EXPECT_FALSE(recheck.verdict(both).value().right);
 }
 
-TEST(Audit, ALostPrimeIsADisagreementEvenIfTheSumsAgree) {
+TEST(Recheck, ALostPrimeIsADisagreementEvenIfTheSumsAgree) {
   const Share share = fakeShare({}, {0, 10});
-  Audit audit({{0, 10}, share, 0});
-  audit.add({1, {share.sum, share.count - 1}});
-  audit.add({2, share});
-  EXPECT_THAT(audit.verdict({0, 1, 2}).value().faultyDevices, ElementsAre(1));
+  Recheck recheck({{0, 10}, share, 0});
+  recheck.add(1, {share.sum, share.count - 1});
+  recheck.add(2, share);
+  EXPECT_THAT(recheck.verdict({0, 1, 2}).value().wrong,
+              ElementsAre(testing::Field(&Record::device, 1)));
 }
 
-TEST(Audit, ASlowAuditorDoesNotHoldUpTheFinish) {
+TEST(Audit, ASlowDeviceDoesNotHoldUpTheFinish) {
   const Outcome outcome =
       simulate(Ledger(trillion()), {simulatedGpu(), {fakeCpu(), 1e-3}}, {{0.25}});
   EXPECT_TRUE(isRight(outcome));
@@ -168,20 +173,52 @@ Ledger storedRun(const Task& whole, const std::vector<SimulatedWorker>& workers,
 }
 
 Conditions selfChecked(double audit = 0, std::uint64_t seed = 0) {
-  return {{audit, 0, seed, Interval(trillion().spec.width)}, 1e-4};
+  return {{audit, 0, seed}, 1e-4};
 }
 
-TEST(Audit, OfEverythingFillsInTwinsEvenWhereItHasBeenBefore) {
-  const std::vector workers(2, simulatedGpu());
-  const Ledger old = storedRun(trillion(), workers, [i = 0](Record& record) mutable {
-    record.audited = ++i % 2 == 0;
-    if (i % 3 != 0) record.share.twin.reset();
-  });
-  ASSERT_FALSE(old.total().twin);
-  const Outcome filled = simulate(old, workers, {{1, 1}});
-  EXPECT_TRUE(isRight(filled));
-  EXPECT_EQ(filled.counts.repaired, 0U);
-  EXPECT_EQ(simulate(filled.ledger, workers, {{1, 1}}).counts.audited, 0U);
+TEST(Audit, ThatFindsAFaultEarlyRedoesOnlyThatRecord) {
+  const Task whole = wholeSum(1'000'000'000'000);
+  for (const std::size_t devices : {1U, 3U}) {
+    std::vector workers(devices, simulatedGpu());
+    const Outcome healthy = simulate(Ledger(whole), workers, {{0.5}});
+    for (int wrong = 0; wrong < 12; ++wrong) {
+      workers[0].errs = onlyAtAnswer(wrong);
+      const Outcome outcome = simulate(Ledger(whole), workers, {{0.5}});
+      EXPECT_TRUE(isRight(outcome));
+      EXPECT_THAT(outcome.struck, ElementsAre(0));
+      EXPECT_THAT(outcome.retired, IsEmpty());
+      // If no audit met the fault, it is one that points nowhere, and the repair has to search.
+      if (outcome.warnings.front().find("self-check") != std::string::npos) continue;
+      EXPECT_LT(outcome.seconds, healthy.seconds + 0.5) << wrong;
+    }
+  }
+}
+
+TEST(Audit, RechecksAllWorkOfADeviceThatErredWhereThereIsNoTwin) {
+  std::vector workers(3, simulatedGpu());
+  std::mt19937_64 random(3);
+  workers[1].errs = [&](const Task&) { return random() % 8 == 0; };
+  const Outcome outcome =
+      simulate(Ledger(wholeSum(1'000'000'000'000, Method::kTerm)), workers, {{0.2}});
+  EXPECT_TRUE(isRight(outcome));
+  EXPECT_THAT(outcome.struck, ElementsAre(1));
+  int unaudited = 0;
+  for (const Record& record : outcome.ledger.records()) {
+    EXPECT_TRUE(record.audited || record.device != 1);
+    unaudited += record.audited ? 0 : 1;
+  }
+  EXPECT_GT(unaudited, 100);
+}
+
+TEST(Repair, IsNotNeededForAFaultInTheRunningTotal) {
+  Conditions conditions;
+  conditions.onHeartbeat = [](Ledger& ledger) {
+    const_cast<Share&>(ledger.total()).sum += singleBit(40, ledger.whole().spec.width);
+  };
+  const Outcome outcome = simulate(Ledger(trillion()), {simulatedGpu()}, conditions);
+  EXPECT_TRUE(isRight(outcome));
+  EXPECT_FALSE(outcome.unrepaired);
+  EXPECT_EQ(outcome.rechecked, 0U);
 }
 
 TEST(Repair, OfOnePrimeCostsUnderOnePercentOfALongRun) {
@@ -194,10 +231,10 @@ TEST(Repair, OfOnePrimeCostsUnderOnePercentOfALongRun) {
     });
     const Outcome outcome = simulate(wrong, workers, selfChecked());
     EXPECT_TRUE(isRight(outcome)) << p;
-    EXPECT_EQ(outcome.counts.audited, 1U) << p;
+    EXPECT_EQ(outcome.rechecked, 1U) << p;
     EXPECT_LT(outcome.seconds, runSeconds / 200) << p;
-    EXPECT_EQ(outcome.incidents.back().kind, Kind::kRepaired);
-    EXPECT_EQ(outcome.incidents.back().culprit.value().number, p);
+    EXPECT_THAT(outcome.warnings.back(),
+                testing::EndsWith(fmt::format("the prime {}, and is repaired", p)));
   }
 }
 
@@ -212,7 +249,7 @@ TEST(Repair, SearchesWhatWasNeverAuditedFirstAndStopsWhenTheSumsAgree) {
   const Outcome outcome = simulate(wrong, workers, selfChecked());
   EXPECT_TRUE(isRight(outcome));
   EXPECT_LT(outcome.seconds, simulate(Ledger(trillion()), workers).seconds / 4);
-  EXPECT_THAT(outcome.named(Kind::kFaulty), IsEmpty());
+  EXPECT_THAT(outcome.retired, IsEmpty());
 }
 
 TEST(Repair, PutsRightAnyNumberOfFaultsAndBlamesNoHonestDevice) {
@@ -227,23 +264,25 @@ TEST(Repair, PutsRightAnyNumberOfFaultsAndBlamesNoHonestDevice) {
     }
     const Outcome outcome = simulate(Ledger(trillion()), workers, selfChecked(0.01, trial));
     ASSERT_TRUE(endsAsItMay(outcome)) << trial;
-    for (const Kind kind : {Kind::kFaulty, Kind::kRepaired}) {
-      for (const DeviceId device : outcome.named(kind)) ASSERT_TRUE(workers[device].errs) << trial;
-    }
-    repaired += !outcome.disputed && !outcome.named(Kind::kTwinDiffers).empty() ? 1 : 0;
+    for (const DeviceId device : outcome.struck) ASSERT_TRUE(workers[device].errs) << trial;
+    const auto isOfRepair = testing::Contains(testing::HasSubstr("fails its self-check"));
+    repaired += !outcome.disputed && testing::Value(outcome.warnings, isOfRepair) ? 1 : 0;
   }
   EXPECT_GT(repaired, 40);
 }
 
 TEST(Repair, EndsAfterOnePassIfTheFaultIsElsewhere) {
   const std::vector workers(3, simulatedGpu());
-  const Ledger right = simulate(Ledger(trillion()), workers).ledger;
+  const Task part{trillion().spec, {0, trillion().range.high / 2}};
+  const Ledger right = simulate(Ledger(part), workers).ledger;
   Conditions conditions = selfChecked();
-  conditions.audit.twinOffset = singleBit(50, trillion().spec.width);
+  conditions.audit.twinOffset = right.total().twinMinusSum();
+  EXPECT_EQ(simulate(right, workers, conditions).rechecked, 0U);
+  conditions.audit.twinOffset->sum += singleBit(50, part.spec.width);
   const Outcome outcome = simulate(right, workers, conditions);
   EXPECT_TRUE(outcome.unrepaired);
   EXPECT_TRUE(isRight(outcome));
-  EXPECT_EQ(outcome.counts.audited, right.records().size());
+  EXPECT_EQ(outcome.rechecked, right.records().size());
 }
 
 }  // namespace
