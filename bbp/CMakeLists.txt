@@ -1,5 +1,6 @@
 # The library. It knows no MPI.
 add_library(bbp_util STATIC
+  util/control_groups.cpp
   util/file.cpp
   util/number.cpp
   util/text.cpp)

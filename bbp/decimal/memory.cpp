@@ -15,6 +15,7 @@
 #include "bbp/decimal/check.h"
 #include "bbp/decimal/cpu_power.h"
 #include "bbp/decimal/gpu_power.h"
+#include "bbp/util/control_groups.h"
 
 namespace bbp::decimal {
 namespace {
@@ -48,25 +49,6 @@ u64 leftInGroup(const path& group) {
   return kUnlimited;
 }
 
-// Every ancestor's limit applies. In a container the mount itself may be the process's group.
-u64 leftInGroups(const path& root) {
-  u64 left = kUnlimited;
-  std::ifstream groups(root / "proc/self/cgroup");
-  std::string id;
-  std::string controllers;  // none in version 2
-  std::string group;
-  while (std::getline(groups, id, ':') && std::getline(groups, controllers, ':') &&
-         std::getline(groups, group)) {
-    if (!controllers.empty() && controllers != "memory") continue;
-    path folder = root / "sys/fs/cgroup" / controllers;
-    left = std::min(left, leftInGroup(folder));
-    for (const path& step : path(group).relative_path()) {
-      left = std::min(left, leftInGroup(folder /= step));
-    }
-  }
-  return left;
-}
-
 // Two digits, rounded down after a tenth is taken off: free memory changes by the next try.
 u64 roundedDown(u64 count) {
   count -= count / 10;
@@ -83,7 +65,8 @@ std::string inBytes(double bytes) {
 }  // namespace
 
 u64 availableMemory(const path& root) {
-  u64 left = leftInGroups(root);
+  u64 left = kUnlimited;
+  for (const path& group : controlGroups("memory", root)) left = std::min(left, leftInGroup(group));
   if (const auto kibibytes = numberIn(root / "proc/meminfo", "MemAvailable:")) {
     left = std::min(left, *kibibytes * 1024);
   }

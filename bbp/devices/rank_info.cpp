@@ -18,6 +18,7 @@
 #include <system_error>
 
 #include "bbp/devices/describe.h"
+#include "bbp/util/control_groups.h"
 
 namespace bbp {
 namespace {
@@ -100,16 +101,6 @@ std::int64_t quotaOfGroup(const path& group) {
   return quota > 0 && period > 0 ? std::max<std::int64_t>(1, quota / period) : kNoLimit;
 }
 
-// Every ancestor's limit applies. In a container the mount itself may be the process's group.
-std::int64_t tightestQuota(path mount, const path& group) {
-  std::int64_t cores = quotaOfGroup(mount);
-  for (const path& step : group.relative_path()) {
-    mount /= step;
-    cores = std::min(cores, quotaOfGroup(mount));
-  }
-  return cores;
-}
-
 }  // namespace
 
 RankInfo describeRank(bool launched) {
@@ -124,16 +115,7 @@ RankInfo describeRank(bool launched) {
 
 std::optional<int> cpuQuota(const path& root) {
   std::int64_t cores = kNoLimit;
-  std::ifstream groups(root / "proc/self/cgroup");
-  std::string id;
-  std::string controllers;  // none in version 2
-  std::string group;
-  while (std::getline(groups, id, ':') && std::getline(groups, controllers, ':') &&
-         std::getline(groups, group)) {
-    if (controllers.empty() || ("," + controllers + ",").find(",cpu,") != std::string::npos) {
-      cores = std::min(cores, tightestQuota(root / "sys/fs/cgroup" / controllers, group));
-    }
-  }
+  for (const path& group : controlGroups("cpu", root)) cores = std::min(cores, quotaOfGroup(group));
   if (cores == kNoLimit) return std::nullopt;
   return static_cast<int>(cores);
 }
