@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(bbppi VERSION 0.2.0 LANGUAGES C CXX
+project(bbppi VERSION 0.3.0 LANGUAGES C CXX
         DESCRIPTION "Certified hex digits of pi at any position, on GPUs and clusters")
 
 option(BBPPI_CUDA "Build the GPU back end if a CUDA compiler is found" ON)

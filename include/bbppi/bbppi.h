@@ -134,7 +134,7 @@ struct Verdict {
 // other exceptions are those of compute.
 [[nodiscard]] Verdict verify(const std::filesystem::path& file, const VerifyOptions& options = {});
 
-// Of the library that is loaded, such as "0.2.0".
+// Of the library that is loaded, such as "0.3.0".
 [[nodiscard]] std::string version();
 
 }  // namespace bbppi
