@@ -123,6 +123,7 @@ std::string verdictJson(const verify::Verdict& verdict, double totalSeconds) {
        {"hash_checks", hashes},
        {"skipped", plan.skipped},
        {"decimal_claims_left", plan.decimalClaimsLeft},
+       {"unchecked", plan.parsed.stated.unchecked},
        {"checks", checks},
        {"runs", verdict.runs.size()},
        {"devices", deviceList(verdict.runs)},

@@ -120,12 +120,20 @@ class Check::State {
     }
     if (!gpu_ || count < kLeastDigitsForOpenGpu ||
         !gpu_->compute(exponent, shortLimbWidth(count), step, power_)) {
+      if (resources.gpu && count >= kLeastDigitsForGpu) noteFallback();
       power_ = Limbs();
       // GMP ends the process if it runs out of memory.
       requireRoom(count, {resources.threads, std::nullopt}, count);
       power_ = powerOnCpu(exponent, resources.threads, step);
     }
     exponent_ = exponent;
+  }
+
+  void noteFallback() {
+    if (std::exchange(notedFallback_, true) || !setup_.note) return;
+    setup_.note(fmt::format(
+        "{}, so the decimal arithmetic runs on the CPU, which is slower",
+        gpu_ ? "the GPU has too little free memory" : "cuFFT could not be started on the GPU"));
   }
 
   std::optional<Halves> measure(const Answer& pi, u64 count, Window window, bool again) const {
@@ -172,6 +180,7 @@ class Check::State {
   const Digits& digits_;
   Setup setup_;
   bool triedGpu_ = false;
+  bool notedFallback_ = false;
   std::unique_ptr<GpuPower> gpu_;
   u64 exponent_ = 0;  // of `power_`, or 0 if there is none
   Limbs power_;

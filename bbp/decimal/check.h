@@ -40,11 +40,13 @@ struct Setup {
   Resources resources;
   std::stop_token stop;
 
-  // Both are called on the caller's thread.
+  // These are called on the caller's thread.
   // Nothing means that the run was stopped or is in doubt, which ends the check as a stop does.
   std::function<std::optional<Answer>(const Query&)> pi;
   // Optional. Several times a second during a pass over `digits` digits, with `done` from 0 to 1.
   std::function<void(std::uint64_t digits, double done)> progress;
+  // Optional. Says once that the CPU stands in for `resources.gpu`, and why.
+  std::function<void(const std::string&)> note;
 };
 
 // What follows the digits that are checked.

@@ -35,7 +35,8 @@ class DecimalCheck {
                 .stop = session.runs().common().stop,
                 .pi = [this](const decimal::Query& query) { return answer(query); },
                 .progress = [this](std::uint64_t /*digits*/,
-                                   double done) { session_.show({clock_.seconds(), 0, done}); }}) {}
+                                   double done) { session_.show({clock_.seconds(), 0, done}); },
+                .note = [this](const std::string& text) { session_.note(text); }}) {}
 
   void run() {
     keepStoredRuns(verdict_.plan, session_.options().common);

@@ -217,6 +217,10 @@ Plan planChecks(const std::string& file, const formats::ParsedFile& parsed, cons
   Plan plan{file, parsed};
   plan.quickLook = options.reading.count.has_value();
   plan.warnings = parsed.warnings;
+  if (!parsed.stated.unchecked.empty()) {
+    plan.warnings.push_back(fmt::format("the verdict does not cover its lines of {}",
+                                        fmt::join(parsed.stated.unchecked, ", ")));
+  }
   const std::uint64_t upTo = options.reading.upTo.value_or(~std::uint64_t{0});
   if (parsed.decimal) {
     planDecimal(plan, options.common, upTo, context);

@@ -173,8 +173,9 @@ void readDecimalDigits(TextStream& stream, const PassageStart& start, const Read
                        ParsedFile& parsed) {
   readDecimal(stream, expectedCount(stream.source(), start), options, parsed);
   stream.source().checkRest(options.control.stop);
-  parsed.description = fmt::format("a file of {}{} of pi", parsed.goesOn ? "more than " : "",
-                                   counted(parsed.decimal->size(), "decimal digit"));
+  parsed.description = fmt::format(
+      "a file of {} of pi",
+      parsed.goesOn ? "decimal digits" : counted(parsed.decimal->size(), "decimal digit"));
 }
 
 }  // namespace

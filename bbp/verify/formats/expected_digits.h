@@ -43,6 +43,7 @@ struct StatedDigits {
   std::vector<ExpectedDigits> decimalPassages = {};  // at decimal positions
   std::optional<StatedHash> decimalHash = {};        // floor(pi * 10^digits) mod (2^61 - 1)
   std::string unreadHash = {};  // why a Dec Hash cannot be checked: a refusal beside decimal digits
+  std::vector<std::string> unchecked = {};  // the names of claims that no check covers
 };
 
 enum class Kind : std::uint8_t { kValidationFile, kDigitLines, kDigitFile, kResult, kTable, kYcd };

@@ -261,11 +261,24 @@ void readDecimalHash(const Lines& lines, const std::vector<Passage>& passages,
   }
 }
 
+// Counts take every digit, and the SHA256 lines are of digits past the end of the computation.
+std::vector<std::string> uncheckedClaims(const Lines& lines) {
+  std::vector<std::string> names;
+  for (const char* const name : {"SHA256", "Dec Counts", "Hex Counts"}) {
+    const auto statesIt = [label = squeezed(name)](const Line& line) {
+      return squeezed(trimmed(line.text, " \t>")).starts_with(label);
+    };
+    if (std::ranges::any_of(lines, statesIt)) names.emplace_back(name);
+  }
+  return names;
+}
+
 // The checksums of a validation file are not remarked on.
 ParsedFile readClaims(Kind kind, std::string description, const Lines& lines) {
   ParsedFile parsed{kind, std::move(description), {}};
   parsed.stated.hexCount = statedCount(lines, Base::kHex);
   parsed.stated.decimalCount = statedCount(lines, Base::kDecimal);
+  parsed.stated.unchecked = uncheckedClaims(lines);
   PassageReader reader(parsed.stated);
   for (const Line& line : lines) within(line.name(), [&] { reader.read(line); });
   for (const Passage& passage : reader.passages()) {
@@ -297,8 +310,7 @@ ParsedFile readDigitLines(const Lines& lines) {
   if (parsed.passages.empty()) {
     refuse(
         "these lines are decimal, and decimal digits can be checked only in a file that has all "
-        "from "
-        "position 1: give that, or the lines under 'Last Hexadecimal Digits:'");
+        "from position 1: give that, or the lines under 'Last Hexadecimal Digits:'");
   }
   return parsed;
 }

@@ -180,5 +180,21 @@ TEST_F(Decimal, ClaimsAloneAreSaidToBeUnchecked) {
                 check(validationOfDecimals(decimals(), /*withHex=*/false)));
 }
 
+TEST_F(Decimal, CountsAndDigestsAreSaidToBeUnchecked) {
+  const std::string validation = validationOfDecimals(decimals());
+  expectRight(checkAll({validation, decimals()}));
+  EXPECT_THAT(verdicts_[0].plan.warnings, testing::IsEmpty());
+  expectRight(checkAll(
+      {validation + "SHA256-dec(3,001 - 3,100): 7b6f\nDec Counts: {1,2}\n" + "Hex Counts: {3,4}\n",
+       decimals()}));
+  EXPECT_THAT(verdicts_[0].plan.warnings,
+              testing::ElementsAre(EndsWith("SHA256, Dec Counts, Hex Counts")));
+}
+
+TEST_F(Decimal, FileThatIsReadInPartIsGivenNoLength) {
+  expectRight(checkWith({.upTo = 1000}, decimals()));
+  EXPECT_EQ(verdicts_[0].plan.parsed.description, "a file of decimal digits of pi");
+}
+
 }  // namespace
 }  // namespace bbp::app

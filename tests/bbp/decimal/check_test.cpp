@@ -5,10 +5,12 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <stop_token>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "bbp/decimal/gpu_power.h"
 #include "tests/bbp/decimal/fraction.h"
 #include "tests/bbp/devices.h"
 
@@ -215,6 +217,21 @@ TEST(DecimalCheck, ChecksMillionsOfDigitsOnSeveralThreads) {
   const Finding finding = check.check(count, End::kOfFile);
   ASSERT_TRUE(finding.firstWrong);
   EXPECT_EQ(finding.firstWrong->position, count - 40);
+}
+
+TEST(DecimalCheck, SaysThatTheCpuStandsInForTheGpu) {
+  constexpr int kAbsentGpu = 9'999;
+  const Digits digits = test::repeatedDigits(kLeastDigitsForGpu);
+  decimal::Setup setup = Fraction::repeating(test::longPeriod()).setup({1, kAbsentGpu});
+  std::stop_source stop;
+  std::vector<std::string> notes;
+  setup.stop = stop.get_token();
+  setup.note = [&](const std::string& text) {
+    notes.push_back(text);
+    stop.request_stop();
+  };
+  Check(digits, setup).check(digits.size(), End::kOfFile);
+  EXPECT_THAT(notes, testing::ElementsAre(testing::ContainsRegex("cuFFT.*on the CPU")));
 }
 
 TEST(DecimalCheck, FindsAWrongDigitOnTheGpu) {
