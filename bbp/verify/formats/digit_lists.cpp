@@ -21,6 +21,30 @@ std::vector<std::string_view> wordsOf(std::string_view text, std::string_view ga
   return words;
 }
 
+constexpr std::string_view kCellGaps = " \t\r\v\f,;\"";
+
+// Without comments, or a first line of headings.
+Lines rowsOfBFile(Lines lines) {
+  std::erase_if(lines, isComment);
+  if (!lines.empty() && std::ranges::none_of(lines.front().text, isDecimal)) {
+    lines.erase(lines.begin());
+  }
+  return lines;
+}
+
+// The digits of the first rows, like "3 1 4 1 5 ".
+std::string startOfBFile(const Lines& rows) {
+  constexpr std::size_t kTellingRows = 5;
+  std::string start;
+  for (std::size_t i = 0; i < std::min(rows.size(), kTellingRows); ++i) {
+    const auto words = wordsOf(rows[i].text, kCellGaps);
+    // Rows that begin elsewhere are a table of hex digits.
+    if (words.size() != 2 || (i == 0 && words[0] != "0" && words[0] != "1")) break;
+    start.append(words[1]).append(" ");
+  }
+  return start;
+}
+
 }  // namespace
 
 std::optional<std::string> digitsOfWords(const Lines& lines) {
@@ -45,26 +69,18 @@ std::optional<std::string> digitsOfWords(const Lines& lines) {
 }
 
 bool startsLikeBFile(const Lines& lines) {
-  Lines rows = lines;
-  std::erase_if(rows, isComment);
-  constexpr std::size_t kTellingRows = 5;
-  std::string start;
-  for (std::size_t i = 0; i < std::min(rows.size(), kTellingRows); ++i) {
-    const auto words = wordsOf(rows[i].text, kSpaces);
-    if (words.size() == 2) start.append(words[1]).append(" ");
-  }
-  return start == "3 2 4 3 15 " || start == "3 1 4 1 5 ";
+  const std::string start = startOfBFile(rowsOfBFile(lines));
+  return start == "3 2 4 3 15 " || start == "3 1 4 1 5 " || start == "1 4 1 5 9 ";
 }
 
 std::optional<std::string> digitsOfBFile(const Lines& lines) {
   if (!startsLikeBFile(lines)) return std::nullopt;
-  Lines rows = lines;
-  std::erase_if(rows, isComment);
+  const Lines rows = rowsOfBFile(lines);
   std::string digits;
   std::optional<std::uint64_t> above;
   for (const Line& row : rows) {
     within(row.name(), [&] {
-      const auto words = wordsOf(row.text, kSpaces);
+      const auto words = wordsOf(row.text, kCellGaps);
       if (words.size() != 2) refuse("{} is not an index and a digit", quote(row.text));
       const std::uint64_t index = parseNumber(words[0]);
       if (above && index != *above + 1) refuse("index {} does not follow {}", index, *above);
@@ -72,7 +88,7 @@ std::optional<std::string> digitsOfBFile(const Lines& lines) {
       digits += fmt::format("{:X}", parseNumber(words[1], {0, 15}));
     });
   }
-  return digits.insert(1, 1, '.');
+  return fmt::format("3.{}", digits.substr(digits.starts_with('3') ? 1 : 0));
 }
 
 }  // namespace bbp::formats

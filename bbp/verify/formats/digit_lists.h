@@ -12,6 +12,7 @@ namespace bbp::formats {
 std::optional<std::string> digitsOfWords(const Lines& lines);
 
 // A b-file of the OEIS has an index and a digit on each line: "1 3", "2 2", "3 4" in hex.
+// So has a CSV file of one digit a line, where decimal digits may lack the 3.
 bool startsLikeBFile(const Lines& lines);
 
 // 3.243F... or 3.1415..., if the text is such a file.

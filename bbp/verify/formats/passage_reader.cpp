@@ -242,7 +242,9 @@ const char* PassageReader::readUpToStray(std::string_view line, std::size_t run)
   const bool isBracket = word[0] == '(' || word[0] == '[';
   const bool isMistyped = word.size() > 1 && layout_.digitsIn(word) + 1 == word.size() &&
                           word.data() == lastWordOf(line).data();
-  end_->isDamage = isMistyped || (isInWord && wordAt == 0) ||
+  const bool isInList = word.size() == 1 && lastWordOf(digits).size() == 1 &&
+                        layout_.digitsIn(rest.substr(1, layout_.runIn(rest.substr(1)))) > 0;
+  end_->isDamage = isMistyped || isInList || (isInWord && wordAt == 0) ||
                    (!isBracket && std::ranges::any_of(word, isDecimal));
   return word.data();
 }

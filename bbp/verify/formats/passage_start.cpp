@@ -72,6 +72,9 @@ bool resembles(std::string_view digits, std::string_view known, bool hasPoint) {
   digits = digits.substr(0, known.size());
   std::size_t same = 0;
   for (std::size_t i = 0; i < digits.size(); ++i) same += digits[i] == known[i] ? 1 : 0;
+  // One digit after the first may be lost or inserted, which moves these by one place.
+  const std::size_t movedTo = digits.find(known.substr(8, 7));
+  if ((movedTo == 7 || movedTo == 9) && digits[0] == known[0]) return true;
   if (hasPoint) return digits.starts_with(known.substr(0, 4)) || 2 * same > digits.size();
   return digits.starts_with(known.substr(0, 8)) || same + 2 >= known.size();
 }
@@ -118,8 +121,9 @@ std::optional<PassageStart> startAt(std::string_view head, std::size_t at, const
   const std::string digits = leadingDigits(text);
   std::optional<int> radix = radixOf(digits, opening.hasPoint);
   if (!radix && opening.text == "3." && digits.size() == kHexStart.size()) {
-    const std::string_view run = text.substr(0, Layout{}.runIn(text.substr(0, 4 * kMeantAsPi)));
-    if (Layout{}.digitsIn(run) >= kMeantAsPi) radix = looksDecimal(run) ? 10 : 16;
+    std::string run(text.substr(0, Layout{}.runIn(text.substr(0, 4 * kMeantAsPi))));
+    std::erase_if(run, isGap);
+    if (run.size() >= kMeantAsPi) radix = looksDecimal(run) ? 10 : 16;
   }
   if (!radix) return std::nullopt;
   const std::string_view before = head.substr(0, at);

@@ -46,16 +46,18 @@ struct Run {
 
 std::vector<Run> longRunsIn(std::string_view line) {
   std::vector<Run> runs;
-  const char* lastEnd = nullptr;
+  std::string_view last;  // the last group of the last run
   for (const char* at = line.begin(); (at = std::find_if(at, line.end(), isHex)) != line.end();) {
     const std::string_view group(at, std::find_if_not(at, line.end(), isHex));
     const bool isInWord = (at != line.begin() && isLetter(at[-1])) ||
                           (group.end() != line.end() && isLetter(*group.end()));
-    if (group.size() >= kLongNumber || (!isInWord && std::ranges::any_of(group, isDecimal))) {
-      if (runs.empty() || at != lastEnd + 1 || *lastEnd != ' ')
-        runs.push_back({{line.begin(), at}, ""});
+    const std::string_view gap(runs.empty() ? at : last.end(), at);
+    const bool isNextOfList = group.size() == last.size() && std::ranges::all_of(gap, isGap);
+    if (group.size() >= kLongNumber ||
+        (!isInWord && (isNextOfList || std::ranges::any_of(group, isDecimal)))) {
+      if (gap != " " && !isNextOfList) runs.push_back({{line.begin(), at}, ""});
       runs.back().digits += squeezed(group);
-      lastEnd = group.end();
+      last = group;
     }
     at = group.end();
   }

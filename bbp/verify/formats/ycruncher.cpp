@@ -112,6 +112,7 @@ class PassageReader {
     const std::string_view digits = digitsOf(line);
     const bool hasColon = line.text.find(':') != std::string_view::npos;
     const bool expectsDigits = above > 0 || heading_ != Base::kUnstated;
+    const bool isMistyped = hasColon && hasGroup(digits) && squeezed(digits).size() == above;
     if (radixOfHashIn(line)) return;
     if (const auto heading = headingIn(line)) {
       requirePi(heading->constant);
@@ -121,7 +122,8 @@ class PassageReader {
     } else if (const auto constant = line.valueOf("constant")) {
       // The dump of the configuration has the same label.
       if (!constant->starts_with('{') && !constant->starts_with('"')) requirePi(*constant);
-    } else if (isNumberedLine(line) || (hasColon && expectsDigits && isAllHex(digits))) {
+    } else if (isNumberedLine(line) || isMistyped ||
+               (hasColon && expectsDigits && isAllHex(digits))) {
       readNumbered(line, above > 0);
     } else if (!hasColon && above > 0 && isMostlyHex(digits) && squeezed(digits).size() <= above) {
       passages_.back().expected.digits += hexDigitsIn(digits);

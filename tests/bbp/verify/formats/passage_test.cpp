@@ -1,5 +1,6 @@
 // The one rule for files of digits: layouts, the text around them, and damage.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <random>
 #include <stop_token>
@@ -192,6 +193,47 @@ TEST(Passage, DoesNotSkipWrongDigitsAtTheStart) {
     EXPECT_THROW(parsedOf(start + kFifty), std::runtime_error) << start;
   }
   EXPECT_THROW(parsedOf("3." + wrong + wrong + "\nIt should be 3." + kFifty), std::runtime_error);
+}
+
+TEST(Passage, KeepsItsBaseAndStartWithADigitLostOrInserted) {
+  for (const std::string& pi : {kFifty, kHexFifty}) {
+    for (std::size_t at = 1; at < 10; ++at) {
+      for (const std::string& digits :
+           {std::string(pi).erase(at, 1), std::string(pi).insert(at, 1, '7')}) {
+        for (const std::string& text : {'3' + digits, "3." + digits + "\\\n"}) {
+          const ParsedFile parsed = parsedOf(text);
+          EXPECT_EQ(digitsOf(parsed), digits) << text;
+          EXPECT_EQ(parsed.decimal != nullptr, pi == kFifty) << text;
+        }
+      }
+    }
+  }
+  EXPECT_TRUE(parsedOf("3.000\\\n" + kFifty).decimal);
+}
+
+TEST(Passage, OfOneDigitAnItemIsNotEndedByAStrayItem) {
+  for (const std::string& pi : {kFifty, kHexFifty}) {
+    const auto listWith = [&](std::string_view stray, std::size_t at) {
+      return fmt::format("[3, {}, {}, {}]", fmt::join(pi.substr(0, at), ", "), stray,
+                         fmt::join(pi.substr(at), ", "));
+    };
+    expectRefusals({{listWith("l", 20), "after digit 20"},
+                    {listWith("x", 48), "after digit 48"},
+                    {listWith("null", 20), "after digit 20"}});
+  }
+}
+
+TEST(Passage, MayBeATableOfOneDigitARow) {
+  EXPECT_EQ(digitsOf(parsedOf("position,digit\r\n1,1\r\n2,4\r\n3,1\r\n4,5\r\n5,9\r\n")), "14159");
+  EXPECT_EQ(digitsOf(parsedOf("0;3\n1;1\n2;4\n3;1\n4;5\n")), "1415");
+  EXPECT_EQ(parsedOf("position,hex digits\n7,1\n8,4\n9,1\n10,5\n11,9\n").kind, Kind::kTable);
+  expectRefusals({{"1,1\n2,4\n3,1\n4,5\n5,9\n7,6\n", "index 7 does not follow 5"}});
+}
+
+TEST(Passage, OfNumberedLinesIsRefusedIfOneIsDamaged) {
+  expectRefusals(
+      {{fmt::format("3.\n{0} : 50\n,{1} : 100\n{0} : 150\n", kHexFifty, kHexFifty.substr(1)),
+        "line 3"}});
 }
 
 TEST(Passage, LeavesTablesAndResultsToTheirReaders) {
