@@ -108,7 +108,7 @@ std::string coverageLine(const Verdict& verdict) {
 }
 
 // How many rows match, if there are several, and how much of a computation that covers.
-std::string closingLines(const Verdict& verdict) {
+std::string linesAfterChecks(const Verdict& verdict) {
   const verify::Plan& plan = verdict.plan;
   std::string text;
   if (plan.rows.size() + plan.skipped > 1) {
@@ -142,7 +142,7 @@ std::string findingLines(const Verdict& verdict, verify::Finding finding) {
     case verify::Finding::Kind::kLocation:
       return locationLines(verdict);
     case verify::Finding::Kind::kEnded:
-      return closingLines(verdict);
+      return linesAfterChecks(verdict);
   }
   return "";
 }
