@@ -60,9 +60,9 @@ std::size_t copyDigits(std::string_view text, char* to) {
 
 bool isWordCharacter(char c) { return isLetter(c) || isDecimal(c); }
 
-// The length of "e+01" or "p0" at the start, if that is `exponent`. Otherwise 0.
+// The length of "e+01", "p0" or "D0" at the start, if that is `exponent`. Otherwise 0.
 std::size_t exponentLength(std::string_view text, int exponent) {
-  if (std::string_view("eEpP@").find(text[0]) == kNotFound) return 0;
+  if (std::string_view("eEpP@dDb").find(text[0]) == kNotFound) return 0;
   const std::size_t start = text.substr(1).starts_with('+') ? 2 : 1;
   const std::string_view number(
       text.begin() + start, std::find_if_not(text.begin() + start, text.end(), isWordCharacter));

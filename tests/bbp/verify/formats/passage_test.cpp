@@ -124,6 +124,8 @@ TEST(Passage, MayBeWrittenInManyWays) {
            "0.3" + kFifty + "e1",
            "pi(0,3)=\n0.3" + kFifty + "E+01\n",
            "3." + kFifty + "\ne0\n",
+           "3." + kFifty + "D+00",
+           "(%o1) 3." + kFifty + "b0",
            "3." + kFifty + "...",
            "\u03C0 \u2248 3." + kFifty + "\u2026",
            "<pre>3." + kFifty + "</pre>",
