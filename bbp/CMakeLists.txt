@@ -65,6 +65,7 @@ add_library(bbp_files STATIC
   checkpoint/files.cpp
   checkpoint/format.cpp
   checkpoint/framing.cpp
+  checkpoint/plausibility.cpp
   checkpoint/state.cpp
   checkpoint/status.cpp
   merge/inputs.cpp

@@ -46,7 +46,8 @@ Examples:
 ExitCode report(const Outcome& outcome) {
   if (!outcome.options.quiet) std::cerr << summary(outcome);
   for (const std::string& message : outcome.disagreements()) writeMessage(std::cerr, message);
-  if (outcome.result.stopped) writeMessage(std::cerr, outcome.adviceOnStop());
+  if (outcome.result.stopped && !outcome.result.unsaved)
+    writeMessage(std::cerr, outcome.adviceOnStop());
   if (outcome.result.unsaved) writeMessage(std::cerr, *outcome.result.unsaved);
   writeVerdict(outcome.options.json ? jsonReport(outcome) : resultLine(outcome),
                outcome.exitCode() == ExitCode::kWrong);

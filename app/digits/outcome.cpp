@@ -34,8 +34,8 @@ std::vector<std::string> Outcome::disagreements() const {
         options.request.repair
             ? "every range of this file was computed again, and the difference remains: the fault "
               "is in another file, or this device repeats it"
-            : "the self-check failed: the sum differs from its twin, although every range was "
-              "computed again; try another device or --arithmetic");
+            : "the self-check failed: the sum differs from its twin or is impossible, although "
+              "every range was computed again; try another device or --arithmetic");
   }
   if (result.verified == false) {
     messages.push_back(fmt::format(

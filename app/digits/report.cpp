@@ -127,8 +127,7 @@ std::string_view describeAgreement(bool verified) {
 std::string selfCheckRow(std::optional<bool> selfCheck, Method method) {
   const auto row = [](std::string_view text) { return summaryRow("self-check", text); };
   if (selfCheck == true) return row("passed: the twin, a second formula summed alongside, agrees");
-  if (selfCheck == false)
-    return row("FAILED: the twin, a second formula summed alongside, differs");
+  if (selfCheck == false) return row("FAILED: the sum differs from its twin, or is impossible");
   if (method == Method::kTerm) return row("none: a sum by term is not self-checked");
   return row("none: work stored in format 1 is not self-checked; --audit 1 on its file adds that");
 }

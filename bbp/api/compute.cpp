@@ -21,11 +21,12 @@ void requireSoundDigits(const Result& result) {
   }
   if (result.selfCheck == false) {
     throw bbppi::CheckFailed(
-        "the sum differs from its twin, although every range was computed again");
+        "the sum differs from its twin or is impossible, although every range was computed again");
   }
   if (result.verified == false) {
     throw bbppi::CheckFailed("the two formulas disagree, so at least one run is wrong");
   }
+  if (result.unsaved) throw std::runtime_error(*result.unsaved);
   if (result.stopped) throw bbppi::Cancelled("the run was cancelled");
 }
 

@@ -2,6 +2,7 @@
 
 #include "bbp/arith/mersenne.h"
 #include "bbp/arith/portable.h"
+#include "bbp/checkpoint/plausibility.h"
 
 namespace bbp {
 namespace {
@@ -48,6 +49,7 @@ int digitsCovered(const Evidence& evidence, int count) {
 }
 
 std::optional<bool> selfCheckOf(const std::optional<WholeSum>& sum) {
+  if (sum && isImpossibleWhole(sum->spec, sum->share)) return false;
   if (!sum || !sum->share.twin) return std::nullopt;
   return sum->share.sum.agreesWith(*sum->share.twin);
 }

@@ -28,7 +28,7 @@ struct Certificate {
   std::optional<bool> verified;  // whether two whole sums agree; true only if on every digit
   bool tooNarrow = false;        // complete, but an error bound leaves the last digit open
 
-  // False if either sum differs from its twin, and otherwise true if the first has one. The second
+  // False if either sum fails selfCheckOf(), and otherwise true if the first has one. The second
   // stands in for the first in a file that has no other.
   std::optional<bool> selfCheck;
 
@@ -44,7 +44,7 @@ struct Certificate {
   [[nodiscard]] bool failedCheck() const { return verified == false || selfCheck == false; }
 };
 
-// Whether the sum agrees with its twin, if it has one.
+// False if the sum is impossible. Otherwise whether it agrees with its twin, if it has one.
 std::optional<bool> selfCheckOf(const std::optional<WholeSum>& sum);
 
 // How many of the first `count` digits the second sum is precise enough to confirm. Both are whole.

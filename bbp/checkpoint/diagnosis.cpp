@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "bbp/arith/portable.h"
+#include "bbp/checkpoint/plausibility.h"
 #include "bbp/exact/big.h"
 #include "bbp/series/formula.h"
 #include "bbp/sieve/host_primes.h"
@@ -48,10 +49,6 @@ u64 baseOf(u64 n) {
   return n;
 }
 
-double logarithmicIntegral(u64 x) {
-  return std::expint(std::log(static_cast<double>(std::max<u64>(x, 2))));
-}
-
 std::optional<Culprit> culpritOf(const SumSpec& spec, const Interval& difference) {
   const std::optional<u64> denominator = denominatorOf(valueOf(difference), Big{difference.error()},
                                                        spec.width, largestDenominator(spec));
@@ -61,14 +58,6 @@ std::optional<Culprit> culpritOf(const SumSpec& spec, const Interval& difference
   if (odd == 1) return std::nullopt;
   const u64 base = baseOf(odd);
   return isPrime(base) ? Culprit{base, true} : Culprit{odd, false};
-}
-
-bool isImplausible(Range range, u64 count) {
-  const double upToHigh = logarithmicIntegral(range.high);
-  const double expected = std::max(0.0, upToHigh - logarithmicIntegral(range.low));
-  // Four standard deviations of a random count, and the rounding of two large integrals.
-  const double allowed = 4 * std::sqrt(expected + 1) + 1e-13 * upToHigh;
-  return std::abs(static_cast<double>(count) - expected) > allowed;
 }
 
 }  // namespace
@@ -87,7 +76,7 @@ Suspicion Diagnosis::suspicionOf(const Record& record, bool trusted) const {
     const u64 least = divideUp(record.range.low, culprit_->number) | 1;
     if (least <= (record.range.high - 1) / culprit_->number) factor = std::min(factor, least);
   }
-  return {factor - 1, !isImplausible(record.range, record.share.count), record.audited, trusted};
+  return {factor - 1, !isImplausible(spec_, record.range, record.share), record.audited, trusted};
 }
 
 }  // namespace bbp

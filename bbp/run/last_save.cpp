@@ -17,10 +17,16 @@ namespace {
 constexpr Seconds kPause{0.2};
 
 void joinRecords(std::optional<StoredSum>& sum) {
-  if (!sum || !sum->finished() || sum->records.empty()) return;
-  Record joined = sum->records.front();
-  for (std::size_t i = 1; i < sum->records.size(); ++i) joined.join(sum->records[i]);
-  sum->records.assign(1, joined);
+  if (!sum) return;
+  std::vector<Record> joined;
+  for (const Record& record : sum->records) {
+    if (!joined.empty() && joined.back().range.high == record.range.low) {
+      joined.back().join(record);
+    } else {
+      joined.push_back(record);
+    }
+  }
+  sum->records = joined;
 }
 
 }  // namespace
@@ -38,7 +44,7 @@ std::optional<std::string> keepTrying(const std::function<void()>& save, Seconds
         return std::string(causeOf(error));
       }
       if (isFirst) {
-        warn(fmt::format("{}; the work is finished, so saving it is tried for {:g} s",
+        warn(fmt::format("{}; the run has ended, so saving its work is tried for {:g} s",
                          causeOf(error), limit.count()));
       }
     }
@@ -50,7 +56,7 @@ std::string describeUnsaved(const std::string& failure, RunState state) {
   joinRecords(state.first);
   joinRecords(state.second);
   const std::string text = formatState(state);
-  return fmt::format("{}; to keep the finished work, copy these lines into that file:\n{}", failure,
+  return fmt::format("{}; to keep the work, copy these lines into that file:\n{}", failure,
                      trimmed(text));
 }
 

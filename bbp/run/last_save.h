@@ -1,4 +1,4 @@
-// Keeping a finished share when its file cannot be written, as on a full disk.
+// Keeping the work of a run that has ended, when its file cannot be written, as on a full disk.
 #pragma once
 
 #include <functional>
@@ -17,7 +17,7 @@ std::optional<std::string> keepTrying(const std::function<void()>& save, Seconds
                                       const std::stop_token& stop,
                                       const std::function<void(const std::string&)>& warn);
 
-// A message that ends with `state` as a checkpoint of a few lines: one record for a finished sum.
+// A message that ends with `state` as a checkpoint of a few lines: records that adjoin become one.
 std::string describeUnsaved(const std::string& failure, RunState state);
 
 }  // namespace bbp

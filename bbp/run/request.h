@@ -55,7 +55,7 @@ struct Request {
   std::uint64_t drawnPrime = 0;
 
   bool everySum = false;        // also finish a checkpoint's second sum, if it has one
-  double lastSaveSeconds = 60;  // how long to keep trying to save a finished share
+  double lastSaveSeconds = 60;  // how long to keep trying the last save
 
   [[nodiscard]] bool wantsDigits() const { return !range && !part && !second; }
 };
@@ -82,7 +82,7 @@ struct Result {
   int ranks = 1;
   double computeSeconds = 0;
   std::vector<WorkerReport> workers;
-  // If a finished share could not be saved: an error message that holds its checkpoint.
+  // If work that gives no digits could not be saved: an error message that holds its checkpoint.
   std::optional<std::string> unsaved;
 };
 

@@ -67,17 +67,15 @@ class Run {
     try {
       ending = computeAndCertify();
     } catch (const std::exception&) {
-      saveOrWarn();
+      if (const std::optional<std::string> unsaved = saveOrDescribe()) warn_(*unsaved);
       throw;
     }
     Result result = resultAfter(ending);
     // A failed save must not hide the digits, or a dispute.
     if (result.complete || result.disputed || result.selfCheck == false) {
       saveOrWarn();
-    } else if (result.stopped) {
-      save();
     } else {
-      result.unsaved = saveFinishedShare();
+      result.unsaved = saveOrDescribe();
     }
     return result;
   }
@@ -233,8 +231,8 @@ class Run {
     checkpoint_->save(state(clock_.seconds()));
   }
 
-  // A share is of use only in its file. Returns Result::unsaved.
-  std::optional<std::string> saveFinishedShare() {
+  // Work that gives no digits is of use only in its file. Returns Result::unsaved.
+  std::optional<std::string> saveOrDescribe() {
     const std::optional<std::string> failure =
         keepTrying([this] { save(); }, Seconds(request_.lastSaveSeconds), request_.stop, warn_);
     if (!failure) return std::nullopt;

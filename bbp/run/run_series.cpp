@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <stdexcept>
 
 #include "bbp/checkpoint/certify.h"
 #include "bbp/checkpoint/files.h"
@@ -88,6 +89,7 @@ Result RunSeries::run(Request request) {
   const Stopwatch clock;
   Result result = run_(request);
   seconds_ += clock.seconds();
+  if (result.unsaved) throw std::runtime_error(*result.unsaved);
   stopped_ |= result.stopped;
   const bool isRemoved = request.checkpoint && mayLeaveNoFile && !result.stopped &&
                          passedOwnChecks(result) && mayRepeat(result.computeSeconds);

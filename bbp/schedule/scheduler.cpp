@@ -27,6 +27,7 @@ SumSpec specFor(const WorkerInfo& info, SumSpec spec) {
 
 Scheduler::Scheduler(const WorkList& work, const std::vector<WorkerInfo>& infos, double now)
     : model_(work.whole.spec),
+      wholeRunCost_(model_.cost(wholeRange(work.whole.spec))),
       backlog_(model_, work.gaps, infos.size()),
       workers_(infos),
       sizer_(workers_, model_.cost(work.whole.range), work.audit, work.seed),
@@ -39,9 +40,8 @@ Scheduler::Scheduler(const WorkList& work, const std::vector<WorkerInfo>& infos,
   }
   for (const Recheck& recheck : work.rechecks) rechecks_.add(recheck);
   if (workers_.working() == 0) return;
-  const double wholeRun = model_.cost(wholeRange(work.whole.spec));
-  workers_.setTimeout(
-      std::clamp(kTimeoutShare * wholeRun / workers_.totalSpeed(), kLeastTimeout, kMostTimeout));
+  workers_.setTimeout(std::clamp(kTimeoutShare * wholeRunCost_ / workers_.totalSpeed(),
+                                 kLeastTimeout, kMostTimeout));
   // Everyone gets a first unit before anyone gets a second.
   for (WorkerId worker = 0; worker < workers_.size(); ++worker) {
     if (!workers_.retired(worker)) giveNext(worker);
@@ -119,8 +119,10 @@ bool Scheduler::giveNext(WorkerId worker) {
     return true;
   }
   if (backlog_.empty()) return false;
+  // No unit is a whole sum, which would agree with its twin however often it was counted.
   const UnitSizer::Unit unit = sizer_.newUnit(worker, backlog_.cost());
-  const Range range = backlog_.take(worker, unit.cost, workers_.speed(worker));
+  const Range range =
+      backlog_.take(worker, std::min(unit.cost, wholeRunCost_ / 2), workers_.speed(worker));
   open_.open(range, unit.rechecked);
   giveUnit(worker, range);
   return true;

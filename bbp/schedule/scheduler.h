@@ -81,6 +81,7 @@ class Scheduler {
   void reassignSlowAttempts();
 
   CostModel model_;
+  double wholeRunCost_;            // with the other parts, if this is one
   std::vector<SumSpec> specs_;     // by worker: the sum's, in the arithmetic of the worker's hint
   std::vector<bool> fastDoubles_;  // by worker, as in DeviceInfo
   Backlog backlog_;

@@ -1,2 +1,2 @@
 add_library(bbp_test_support STATIC fake_backend.cpp)
-target_link_libraries(bbp_test_support PUBLIC bbp_core Threads::Threads PRIVATE bbppi_options)
+target_link_libraries(bbp_test_support PUBLIC bbp_files Threads::Threads PRIVATE bbppi_options)

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <utility>
 
+#include "bbp/checkpoint/plausibility.h"
+
 namespace bbp::test {
 namespace {
 
@@ -59,7 +61,8 @@ void shiftBoth(Share& share, const Interval& error) {
 
 // The difference of a function at the two ends, so that adjacent ranges telescope.
 Share fakeShare(const SumSpec& spec, Range range) {
-  Share share{scrambled(range.high, spec.width, false), range.size()};
+  Share share{scrambled(range.high, spec.width, false),
+              expectedCount(spec, range.high) - expectedCount(spec, range.low)};
   share.sum += scrambled(range.low, spec.width, true);
   if (spec.method != Method::kPrime) return share;
   // The twin's function has the same values at the ends of the whole range, and others between.

@@ -5,13 +5,15 @@
 #include <random>
 
 #include "bbp/checkpoint/diagnosis.h"
+#include "bbp/checkpoint/plausibility.h"
 #include "tests/support/fake_backend.h"
 
 namespace bbp {
 namespace {
 
 WholeSum sumAt(std::uint64_t position, const char* hex) {
-  return {{.position = position}, {Interval::fromHex(hex, 1).value()}};
+  const SumSpec spec{.position = position};
+  return {spec, {Interval::fromHex(hex, 1).value(), expectedCount(spec, wholeRange(spec).high)}};
 }
 
 TEST(Certificate, HasDigitsOnlyIfCompleteAndWideEnough) {
@@ -49,6 +51,26 @@ TEST(Certificate, HasNoDigitsIfEitherSumDiffersFromItsTwin) {
     const Certificate certificate = certify(evidence, 8);
     EXPECT_EQ(certificate.selfCheck, false);
     EXPECT_FALSE(certificate.digits || certificate.rejectedDigits || certificate.tooNarrow);
+  }
+}
+
+// The true counts are those of the usual tables.
+TEST(Certificate, HasNoDigitsIfTheSumIsZeroOrHasAnImpossibleCount) {
+  for (const auto& [largest, primes] : {std::pair<std::uint64_t, std::uint64_t>{1000, 168},
+                                        {10'000, 1229},
+                                        {1'000'000'000'000, 37'607'912'018},
+                                        {1'000'000'000'000'000'000, 24'739'954'287'740'860}}) {
+    WholeSum sum = withTwin(sumAt(largest / 4 + 1, "43F6A8885A30"), "43F6A8885A30");
+    sum.spec.formula = Formula::kBellard;
+    sum.share.count = primes;
+    EXPECT_EQ(certify({sum}, 8).digits, "43F6A888") << largest;
+    for (const std::uint64_t count : {std::uint64_t{0}, primes / 2, 2 * primes}) {
+      sum.share.count = count;
+      EXPECT_EQ(certify({sum}, 8).selfCheck, false) << largest;
+    }
+    sum.share = {Interval(kLimbBits), primes, Interval(kLimbBits)};
+    EXPECT_EQ(certify({sum, sum}, 8).selfCheck, false) << largest;
+    EXPECT_EQ(certify({sum, sum}, 8).digits, std::nullopt) << largest;
   }
 }
 

@@ -8,6 +8,7 @@
 #include "bbp/merge/missing_work.h"
 #include "bbp/merge/range_graph.h"
 #include "tests/bbp/checkpoint/samples.h"
+#include "tests/support/fake_backend.h"
 #include "tests/support/scratch_folder.h"
 
 namespace bbp {
@@ -73,15 +74,18 @@ TEST_F(MergeTest, SubtractsAnOverlapThatIsKnown) {
 }
 
 TEST_F(MergeTest, KeepsTheTwinThroughOverlapsAndBesideCopiesWithoutOne) {
-  const auto withTwin = [](RunState state) {
-    for (Record& record : state.first->records) record.share.twin = record.share.sum;
+  const auto share = [&](Range range, bool withTwin) {
+    RunState state = shareOf(range);
+    Share& own = state.first->records.front().share;
+    own.count = test::fakeShare(spec, range).count;
+    if (withTwin) own.twin = own.sum;
     return state;
   };
-  put("a", shareOf({0, 100}));
-  put("c", withTwin(shareOf({50, end})));
-  put("d", withTwin(shareOf({50, 100})));
+  put("a", share({0, 100}, false));
+  put("c", share({50, end}, true));
+  put("d", share({50, 100}, true));
   EXPECT_EQ(mergeFolder().certificate.selfCheck, std::nullopt);
-  put("b", withTwin(shareOf({0, 100})));
+  put("b", share({0, 100}, true));
   EXPECT_EQ(mergeFolder().certificate.selfCheck, true);
 }
 

@@ -251,7 +251,8 @@ class FailingSaves : public Resume {
   Result runPart(const std::function<void(const std::string&)>& warning) {
     request_.part = Part{2, 2};
     std::vector<std::unique_ptr<Backend>> backends;
-    backends.push_back(device("a", [this](const SumSpec&, Share&) {
+    backends.push_back(device("a", [this, units = 0](const SumSpec&, Share&) mutable {
+      if (++units == 3 && atThirdUnit_) atThirdUnit_();
       std::error_code saveUnderWay;
       while (!std::filesystem::is_directory(obstacle_)) {
         std::filesystem::create_directory(obstacle_, saveUnderWay);
@@ -263,11 +264,12 @@ class FailingSaves : public Resume {
   }
 
   std::string obstacle_ = folder_.file("run.writing");
+  std::function<void()> atThirdUnit_;  // by when the first is in the ledger
 };
 
 TEST_F(FailingSaves, AFinishedPartIsSavedAsSoonAsItCanBe) {
   const Result result = runPart([&](const std::string& text) {
-    if (text.find("is finished") != std::string::npos) std::filesystem::remove(obstacle_);
+    if (text.find("has ended") != std::string::npos) std::filesystem::remove(obstacle_);
   });
   EXPECT_EQ(result.unsaved, std::nullopt);
   EXPECT_TRUE(stored().finished());
@@ -281,6 +283,38 @@ TEST_F(FailingSaves, AFinishedPartIsPrintedAsACheckpointInTheEnd) {
   EXPECT_TRUE(printed.finished());
   ASSERT_EQ(printed.first.value().records.size(), 1U);
   EXPECT_EQ(printed.first.value().total(), result.share);
+}
+
+TEST_F(FailingSaves, ARunAtItsTimeLimitWaitsForRoomToo) {
+  request_.position = 100'000'000'000;
+  request_.timeLimitSeconds = 0.2;
+  const Result result = runPart([&](const std::string& text) {
+    if (text.find("has ended") != std::string::npos) std::filesystem::remove(obstacle_);
+  });
+  EXPECT_TRUE(result.stopped);
+  EXPECT_EQ(result.unsaved, std::nullopt);
+  EXPECT_EQ(stored().first.value().total().count, result.share.count);
+}
+
+TEST_F(FailingSaves, TheWorkOfARunThatIsStoppedOrFailsIsPrintedInTheEnd) {
+  request_.position = 1'000'000'000;
+  request_.lastSaveSeconds = 0;
+  const auto countIn = [](const std::string& message) {
+    return parseState(message.substr(message.find('\n') + 1)).first.value().total().count;
+  };
+  std::string warning;
+  atThirdUnit_ = [] { throw std::runtime_error("on fire"); };
+  EXPECT_THROW(runPart([&](const std::string& text) { warning = text; }), std::runtime_error);
+  EXPECT_GT(countIn(warning), 0U);
+
+  std::filesystem::remove(obstacle_);
+  std::stop_source stop;
+  request_.stop = stop.get_token();
+  atThirdUnit_ = [&] { stop.request_stop(); };
+  const Result result = runPart({});
+  EXPECT_TRUE(result.stopped);
+  EXPECT_GT(result.share.count, 0U);
+  EXPECT_EQ(countIn(result.unsaved.value()), result.share.count);
 }
 
 TEST_F(Resume, ADisputeGivesNoDigitsAndLeavesTheFileSuspect) {

@@ -226,11 +226,10 @@ TEST(Run, DoesNotWaitForABackEndThatGivesUp) {
 
 TEST(Run, FailsIfNoWidthCertifies) {
   int widest = 0;
-  const Compute onTheEdge = [&](const SumSpec& spec, Range /*range*/,
-                                const std::stop_token& /*stop*/) {
+  const Compute onTheEdge = [&](const SumSpec& spec, Range range, const std::stop_token& /*stop*/) {
     widest = spec.width;
-    const std::string zero = Interval(spec.width).hex();
-    return std::optional(Share{*Interval::fromHex(zero, 1)});
+    const Interval value = range.low == 0 ? singleBit(1, spec.width) : Interval(spec.width);
+    return std::optional(Share{*Interval::fromHex(value.hex(), 1), fakeShare(spec, range).count});
   };
   EXPECT_THAT([&] { runLocally(requestAt(1000), fakeGpus({onTheEdge})); },
               ThrowsMessage<std::runtime_error>(HasSubstr("cannot certify")));

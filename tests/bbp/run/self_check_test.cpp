@@ -224,6 +224,63 @@ TEST_F(SelfCheck, GivesNoDigitsIfNothingSettlesItInEitherSum) {
   }
 }
 
+// On a device so quick that all would fit in one unit.
+class LostOrDoubled : public testing::TestWithParam<Method> {
+ protected:
+  using Spoil = std::function<void(Share&)>;
+
+  Result run(std::uint64_t position, const Spoil& spoil, int times, bool verify = false) {
+    Request request;
+    request.position = position;
+    request.method = GetParam();
+    request.verify = verify;
+    return runLocally(request,
+                      fakeGpus({[&](const SumSpec& spec, Range range, const std::stop_token&) {
+                        Share share = cpu_->compute(spec, range, {}).value();
+                        if (share.count > 0 && times-- > 0) spoil(share);
+                        return share;
+                      }}));
+  }
+
+  static void lose(Share& share) {
+    const Interval zero(share.sum.width());
+    share = {zero, 0, share.twin ? std::optional(zero) : std::nullopt};
+  }
+  static void addTwice(Share& share) { share += Share(share); }
+
+  std::unique_ptr<Backend> cpu_ = makeCpuBackend(1);
+};
+
+TEST_P(LostOrDoubled, AUnitIsRepaired) {
+  for (const std::uint64_t position : {1U, 2U, 3U, 10U, 1000U, 100'000U}) {
+    const std::optional<std::string> digits = run(position, lose, 0).digits;
+    EXPECT_EQ(run(position, lose, 1).digits, digits.value()) << position;
+    EXPECT_EQ(run(position, addTwice, 1).digits, digits.value()) << position;
+  }
+}
+
+TEST_P(LostOrDoubled, EveryUnitGivesNoDigitsEvenWhenVerified) {
+  const Spoil loseAllButTheCount = [](Share& share) {
+    const std::uint64_t count = share.count;
+    lose(share);
+    share.count = count;
+  };
+  for (const Spoil& spoil : {Spoil(lose), Spoil(addTwice), loseAllButTheCount}) {
+    for (const std::uint64_t position : {1U, 1000U, 100'000U}) {
+      const Result result = run(position, spoil, 1'000'000, /*verify=*/true);
+      EXPECT_EQ(result.digits, std::nullopt) << position;
+      EXPECT_EQ(result.selfCheck, false) << position;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, LostOrDoubled, testing::Values(Method::kPrime, Method::kTerm));
+
+TEST_F(SelfCheck, RepairsAValueThatIsDoubledWithoutItsCountInARunOfLittleWork) {
+  request_.hintFor = {};
+  EXPECT_TRUE(check("doubled unit", miscounted(wholeRange(spec_), 2, /*inCountToo=*/false)));
+}
+
 class HashCheck : public SelfCheck {
  protected:
   HashCheck() {
