@@ -20,6 +20,7 @@ add_library(bbp_core STATIC
   plan/cost_model.cpp
   plan/memory.cpp
   plan/parts.cpp
+  plan/passes.cpp
   plan/planner.cpp
   plan/sampling.cpp
   cpu/chunk_sum.cpp

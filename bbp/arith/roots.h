@@ -15,4 +15,11 @@ inline u64 floorSqrt(u64 x) {
   return root;
 }
 
+// base^power, or `limit` if that is less.
+inline u64 powerUpTo(u64 base, u32 power, u64 limit) {
+  u64 result = 1;
+  for (u32 j = 0; j < power; ++j) result = result > limit / base ? limit : result * base;
+  return result;
+}
+
 }  // namespace bbp

@@ -82,17 +82,20 @@ class Planner {
   [[nodiscard]] Batch firstBatch(Range range) const;
 
  private:
+  [[nodiscard]] SeriesList seriesAt(Range& range) const;
+  [[nodiscard]] Batch termBatch(Range range) const;
+  [[nodiscard]] Batch walkBatch(Range range) const;
+  [[nodiscard]] Batch prefixBatch(Range range) const;
+
+  // In passes.cpp.
   [[nodiscard]] bool usesDoubles(u64 largestModulus, u64 limit = kFp64Limit) const;
   [[nodiscard]] ArithmeticScale scale(bool doubles) const;
   [[nodiscard]] Ladder ladderFor(bool doubles, Range moduli, u64 largestExponent) const;
-  [[nodiscard]] SeriesList seriesAt(Range& range) const;
   [[nodiscard]] Pass bodyPass(const SeriesList& series, Range range) const;
-  [[nodiscard]] Batch termBatch(Range range) const;
-  [[nodiscard]] Batch walkBatch(Range range) const;
   [[nodiscard]] Pass walkPass(Range primes, u32 firstPower, u32 powers) const;
-  [[nodiscard]] Batch prefixBatch(Range range) const;
   [[nodiscard]] Pass shortPrefixPass(const ShortPrefix& prefix, Range primes) const;
   [[nodiscard]] Pass longPrefixPass(Range primes) const;
+  [[nodiscard]] Pass termPass(const SeriesList& series, Range range) const;
 
   SumSpec spec_;
   DeviceTraits traits_;

@@ -1,0 +1,188 @@
+// The passes of a batch: their arithmetic, their constants and the weights of their totals.
+#include <algorithm>
+
+#include "bbp/arith/roots.h"
+#include "bbp/plan/planner.h"
+
+namespace bbp {
+namespace {
+
+// A piece of a walk spends about 1000 steps' worth on starting and finishing. Long pieces hide
+// that; short ones fill the device, and end soon after a stop.
+constexpr u64 kShortestPiece = 2048;
+constexpr u64 kLongestPiece = 32768;
+
+// Euler's criterion takes `count` times (p - 1) / 2 off an exponent.
+struct HalfTurns {
+  u32 count;
+  Ladder ladder;
+};
+
+// Doubles want the least exponent that is not negative.
+HalfTurns halfTurnsForDoubles(u64 exponent, Range primes, Rounding rounding) {
+  const u32 count = low32(exponent / ((primes.high - 1) / 2));
+  return {count, fp64Ladder(primes, exponent - count * (primes.low / 2), rounding)};
+}
+
+// Montgomery's method wants a negative one, since it starts those without a division.
+HalfTurns halfTurnsForMontgomery(u64 exponent, Range primes) {
+  const u64 leastHalf = primes.low / 2;
+  const u64 greatestHalf = (primes.high - 1) / 2;
+  for (u32 count = low32(exponent / leastHalf + 1);; ++count) {
+    const auto ladder = negativeMontgomeryLadder(primes, count * leastHalf - exponent,
+                                                 count * greatestHalf - exponent);
+    if (ladder) return {count, *ladder};
+  }
+}
+
+// A progression that the zero series lacks has the same weight in both sums, so it is walked twice.
+void addWalks(const Progression& terms, WalkPass& pass, std::vector<Weights>& weights) {
+  const Weights both = weightsOf(terms.inFormula, terms.inZero);
+  if (terms.inZero != 0) {
+    weights.push_back(both);
+  } else {
+    weights.insert(weights.end(), {{both.sum, 0}, {0, both.twin}});
+  }
+  while (pass.walkCount < weights.size()) {
+    pass.walks.at(pass.walkCount++) = {terms, terms.lastOfBody(pass.shift), 0, 1};
+  }
+}
+
+}  // namespace
+
+Share shareOfTotals(std::span<const Weights> weights, std::span<const Share> totals) {
+  if (weights.empty()) return totals.front();
+  Share share = weighted(totals.front(), weights.front());
+  for (std::size_t i = 1; i < weights.size(); ++i) share += weighted(totals[i], weights[i]);
+  return share;
+}
+
+Pass Planner::bodyPass(const SeriesList& series, Range range) const {
+  const u64 count = range.high / 2 - range.low / 2;
+  // Modulo a drawn prime a lane is dearer to start, and each series has lanes of its own.
+  const u64 length = std::clamp(count / traits_.walkLanes * (spec_.drawnPrime != 0 ? 4 : 1),
+                                4 * kShortestPiece, kLongestPiece);
+  const u32 lanes = kBodyClasses * low32(count / (kBodyClasses * length) + 1);
+  // A hash takes the residue of a total away, and that of the body is to be added.
+  return {
+      false,
+      BodyPass{series, spec_.shift(), range.low | 1, count / lanes, lanes, low32(count % lanes)},
+      {{-1, 0}}};
+}
+
+bool Planner::usesDoubles(u64 largestModulus, u64 limit) const {
+  const bool wanted = spec_.arithmetic == Arithmetic::kAuto ? traits_.fastDoubles
+                                                            : spec_.arithmetic == Arithmetic::kFp64;
+  return wanted && largestModulus < limit;
+}
+
+ArithmeticScale Planner::scale(bool doubles) const {
+  return doubles ? ArithmeticScale::fp64() : ArithmeticScale::montgomery(widthOfTotals(spec_));
+}
+
+Ladder Planner::ladderFor(bool doubles, Range moduli, u64 largestExponent) const {
+  return doubles ? fp64Ladder(moduli, largestExponent, traits_.rounding)
+                 : montgomeryLadder(moduli, largestExponent);
+}
+
+Pass Planner::termPass(const SeriesList& series, Range range) const {
+  TermPass pass{};
+  pass.series = series;
+  const bool doubles = usesDoubles(range.high - 1);
+  pass.shift = spec_.shift() + static_cast<u64>(scale(doubles).fractionShift);
+  pass.first = range.low | 1;
+  pass.count = range.high / 2 - range.low / 2;
+  const Series& smallest = pass.series[pass.series.size - 1];
+  pass.ladder = ladderFor(doubles, range, smallest.exponent(pass.shift, range.low));
+  pass.halfLadder = ladderFor(doubles, range, range.high / 2);
+  return {doubles, pass};
+}
+
+Pass Planner::walkPass(Range primes, u32 firstPower, u32 powers) const {
+  const u64 largestModulus = powerUpTo(primes.high - 1, firstPower + powers - 1, largest_);
+  const bool doubles = usesDoubles(largestModulus);
+  WalkPass pass{};
+  pass.shift = spec_.shift();
+  std::vector<Weights> weights;
+  for (const Progression& terms : twinOf(spec_.formula).progressions)
+    addWalks(terms, pass, weights);
+  pass.extraTwos = static_cast<u32>(scale(doubles).fractionShift);
+  pass.firstPower = firstPower;
+  pass.powers = powers;
+  pass.headroom = scale(doubles).headroom(largestModulus);
+  const Range moduli{primes.low, largestModulus + 1};
+  constexpr u32 kMostTwosOfStep = 12;  // a * step / 2, and b / 2 too
+  pass.ratioLadder = ladderFor(doubles, moduli, firstPower == 1 ? kMostTwosOfStep : pass.shift);
+  pass.ladder = ladderFor(doubles, moduli, pass.shift + kMostTwosOfStep + pass.extraTwos);
+
+  std::array<u64, WalkPass::kMostWalks> longest{};
+  u64 stepsOfPrime = 0;
+  for (u32 i = 0; i < pass.walkCount; ++i) {
+    Walk& walk = pass.walks[i];
+    walk.lastInTable = primes.low > lastWithoutTable_ ? traits_.tableReach / walk.terms.a : 0;
+    for (u32 power = firstPower; power < firstPower + powers; ++power) {
+      const u64 cofactors = walk.lastOfBody / powerUpTo(primes.low, power, largest_);
+      const u64 steps =
+          std::min({powerUpTo(primes.high - 1, power, largest_), root_,
+                    (cofactors - std::min<u64>(cofactors, walk.lastInTable)) / walk.terms.step});
+      longest[i] = std::max(longest[i], steps + 1);
+    }
+    stepsOfPrime += longest[i];
+  }
+  const u64 primeCount = primes.size() * 3 / 2 / static_cast<u64>(bitWidth(primes.high)) + 1;
+  const u64 length =
+      std::clamp(stepsOfPrime * primeCount / traits_.walkLanes, kShortestPiece, kLongestPiece);
+  for (u32 i = 0; i < pass.walkCount; ++i)
+    pass.walks[i].pieces = low32(divideUp(longest[i], length));
+  // Blocks start anew after each multiple of p, which costs about as much as their fewest terms one
+  // by one. So the batches of small primes can far outlast the others, and a stop must not wait.
+  const u64 stepsOfSlowStep = std::max<u64>(1, primes.low / (u64{kFewestBlocks} * kBlockTerms));
+  const u64 slowSteps = divideUp(stepsOfPrime * primeCount, stepsOfSlowStep);
+  // With the pieces of the other powers, a slice is about as much as a GPU runs at once.
+  pass.slices = low32(divideUp(slowSteps, divideUp<u64>(traits_.walkLanes, 16) * kLongestPiece));
+  return {doubles, pass, weights, largestModulus < kNarrowMontgomeryLimit};
+}
+
+Pass Planner::shortPrefixPass(const ShortPrefix& prefix, Range primes) const {
+  const bool doubles = usesDoubles(primes.high - 1, kFp64LadderLimit);
+  const ArithmeticScale by = scale(doubles);
+  ShortPrefixPass pass{};
+  pass.exponent =
+      spec_.shift() + static_cast<u64>(by.radixBits + by.fractionShift - prefix.shift - kTwinShift);
+  const HalfTurns turns = doubles ? halfTurnsForDoubles(pass.exponent, primes, traits_.rounding)
+                                  : halfTurnsForMontgomery(pass.exponent, primes);
+  pass.halfTurns = turns.count;
+  pass.ladder = turns.ladder;
+  constexpr u32 kChi4Negative = 0x11111111;   // p % 8 is 3 or 7
+  constexpr u32 kTwoIsNoSquare = 0x14141414;  // 3 or 5
+  pass.negatives = kChi4Negative ^ (pass.halfTurns % 2 == 1 ? kTwoIsNoSquare : 0);
+  pass.denominator = prefix.denominator;
+  pass.baseResidue = low32(primes.low % prefix.denominator);
+  pass.minusInversesAt = prefix.minusInversesAt;
+  pass.denominatorInverse = inverseMod2To64(prefix.denominator);
+  pass.denominatorFraction = ~0U / prefix.denominator;
+  const i64 ofZeroIfThree = twinOf(spec_.formula).zeroHasChi4 ? prefix.ofZero : -prefix.ofZero;
+  return {doubles,
+          pass,
+          {weightsOf(prefix.ofFormula, prefix.ofZero), weightsOf(prefix.ofFormula, ofZeroIfThree)}};
+}
+
+Pass Planner::longPrefixPass(Range primes) const {
+  const bool doubles = usesDoubles(primes.high - 1);
+  const ArithmeticScale by = scale(doubles);
+  const auto extraTwos = static_cast<u32>(2 * by.radixBits + by.fractionShift);
+  const u64 reach = 2 * spec_.shift() / primes.low;
+  const u64 exponent =
+      reach > traits_.tableReach ? spec_.shift() + primes.high : primes.high + reach / 2;
+  const LongPrefixPass pass{spec_.shift(), traits_.tableReach, extraTwos,
+                            ladderFor(doubles, primes, exponent + extraTwos),
+                            ladderFor(doubles, primes, kLimbBits)};
+  // The zero series is the second numerator less the first.
+  std::vector<Weights> weights;
+  for (const i64 sign : {1, twinOf(spec_.formula).zeroHasChi4 ? 1 : -1}) {
+    weights.insert(weights.end(), {weightsOf(1, -sign), weightsOf(0, sign)});
+  }
+  return {doubles, pass, weights, primes.high <= kNarrowMontgomeryLimit};
+}
+
+}  // namespace bbp
