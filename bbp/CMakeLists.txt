@@ -17,6 +17,7 @@ add_library(bbp_core STATIC
   exact/share.cpp
   exact/tail.cpp
   sieve/host_primes.cpp
+  plan/batch_check.cpp
   plan/cost_model.cpp
   plan/memory.cpp
   plan/parts.cpp

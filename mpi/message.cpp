@@ -1,8 +1,11 @@
 #include "mpi/message.h"
 
 #include <cstddef>
+#include <optional>
 #include <stdexcept>
 #include <type_traits>
+
+#include "bbp/arith/mersenne.h"
 
 using nlohmann::json;
 
@@ -20,18 +23,32 @@ static void from_json(const json& in, Interval& sum) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Residue, value, modulus)
 
+// Every key is present, so that a damaged one is not taken for a field that the share lacks. The
+// drawn hash has no twin, so it goes twice.
 static void to_json(json& out, const Share& share) {
-  out = {{"sum", share.sum}, {"count", share.count}};
-  if (share.twin) out["twin"] = *share.twin;
-  if (share.hash) out["hash"] = *share.hash;
-  if (share.drawn) out["drawn"] = *share.drawn;
+  const auto orNull = [](const auto& field) { return field ? json(*field) : json(); };
+  out = {{"sum", share.sum},
+         {"count", share.count},
+         {"twin", orNull(share.twin)},
+         {"hash", orNull(share.hash)},
+         {"twinHash", orNull(share.twinHash)},
+         {"drawn", orNull(share.drawn)},
+         {"drawnAgain", orNull(share.drawn)}};
 }
 
 static void from_json(const json& in, Share& share) {
+  // A hash out of bounds is wrong, and is repaired like any other. It must be storable until then.
+  const auto hashAt = [&](const char* key) -> std::optional<std::uint64_t> {
+    if (in.at(key).is_null()) return std::nullopt;
+    return hashResidue(in.at(key).get<std::uint64_t>());
+  };
   share = {in.at("sum").get<Interval>(), in.at("count").get<std::uint64_t>()};
-  if (in.contains("twin")) share.twin = in.at("twin").get<Interval>();
-  if (in.contains("hash")) share.hash = in.at("hash").get<std::uint64_t>();
-  if (in.contains("drawn")) share.drawn = in.at("drawn").get<Residue>();
+  if (!in.at("twin").is_null()) share.twin = in.at("twin").get<Interval>();
+  share.hash = hashAt("hash");
+  share.twinHash = hashAt("twinHash");
+  if (in.at("drawn") != in.at("drawnAgain"))
+    throw std::runtime_error("a message holds a damaged hash");
+  if (!in.at("drawn").is_null()) share.drawn = in.at("drawn").get<Residue>();
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Range, low, high)

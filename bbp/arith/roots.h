@@ -1,4 +1,4 @@
-// Exact integer square roots, on the host.
+// Exact integer square roots and powers, on the host.
 #pragma once
 
 #include <cmath>

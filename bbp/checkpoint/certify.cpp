@@ -51,7 +51,8 @@ int digitsCovered(const Evidence& evidence, int count) {
 std::optional<bool> selfCheckOf(const std::optional<WholeSum>& sum) {
   if (sum && isImpossibleWhole(sum->spec, sum->share)) return false;
   if (!sum || !sum->share.twin) return std::nullopt;
-  return sum->share.sum.agreesWith(*sum->share.twin);
+  if (!sum->share.twinMinusSum().value().agreesWith(Share::zero(sum->spec.width))) return false;
+  return sum->share.isCoveredByTwin(sum->spec) ? std::optional(true) : std::nullopt;
 }
 
 Certificate certify(const Evidence& evidence, int count) {

@@ -44,7 +44,8 @@ struct Certificate {
   [[nodiscard]] bool failedCheck() const { return verified == false || selfCheck == false; }
 };
 
-// False if the sum is impossible. Otherwise whether it agrees with its twin, if it has one.
+// False if the sum is impossible. Otherwise whether it agrees with its twin, if it has one. A hash
+// that the twin lacks can fail, in its fraction, but not pass.
 std::optional<bool> selfCheckOf(const std::optional<WholeSum>& sum);
 
 // How many of the first `count` digits the second sum is precise enough to confirm. Both are whole.

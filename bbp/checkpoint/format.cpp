@@ -119,6 +119,9 @@ Record readRecord(LineReader& lines, const SumSpec& spec) {
   if (spec.drawnPrime != 0 && lines.takeLabel("drawn")) {
     record.share.drawn = {lines.number<std::uint64_t>(), spec.drawnPrime};
   }
+  if (spec.hash && record.share.twin && lines.takeLabel("twin-hash")) {
+    record.share.twinHash = lines.number<std::uint64_t>();
+  }
   return record;
 }
 
@@ -178,6 +181,9 @@ std::string recordLine(const Record& record, const SumSpec& spec) {
   }
   if (spec.hash) line += fmt::format(FMT_COMPILE(" hash {}"), record.share.hash.value());
   if (spec.drawnPrime != 0) line += fmt::format(" drawn {}", record.share.drawn.value().value);
+  if (spec.hash && record.share.isCoveredByTwin(spec)) {
+    line += fmt::format(FMT_COMPILE(" twin-hash {}"), record.share.twinHash.value());
+  }
   return line + '\n';
 }
 

@@ -46,6 +46,7 @@ void checkRecords(const StoredSum& sum, std::size_t devices) {
     }
     require(!sum.spec.hash || record.share.hash.value_or(kHashModulus) < kHashModulus,
             "a record's hash is missing or out of bounds");
+    require(record.share.twinHash.value_or(0) < kHashModulus, "a twin's hash is out of bounds");
     require(sum.spec.drawnPrime == 0 ||
                 (record.share.drawn && record.share.drawn->value < sum.spec.drawnPrime),
             "a record's hash modulo the drawn prime is missing or out of bounds");

@@ -1,5 +1,6 @@
 #include "bbp/cpu/chunk_sum.h"
 
+#include "bbp/plan/batch_check.h"
 #include "bbp/series/drawn_body.h"
 #include "bbp/sieve/host_primes.h"
 
@@ -29,7 +30,7 @@ class PassSum {
     for (u32 i = 0; i < kPrimeClasses; ++i) evaluateWaiting(i, waiting_[i].size());
     if (const auto* body = std::get_if<BodyPass>(&work_.pass.work);
         body && work_.slice.index == 0) {
-      evaluateBody(*body, work_.stop, totals_.front().residues());
+      evaluateBody(*body, work_.stop, totals_[0].residues(), totals_[1].residues());
       if (totals_.front().drawnModulus().m != 0) addDrawnBody(*body, totals_.front());
     }
     std::vector<Share> totals;
@@ -87,6 +88,7 @@ Share shareOfChunk(const SumSpec& spec, const Chunk& chunk, const PrefixView& ta
     share.count = batch.terms();
   }
   for (PassSum& sum : sums) share += sum.finish();
+  checkBatch(spec, batch);
   return share;
 }
 

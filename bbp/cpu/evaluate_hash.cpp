@@ -50,21 +50,27 @@ HWY_FLATTEN std::size_t combineFractions(std::vector<u64>& numerators,
   return kLanes;
 }
 
-HWY_FLATTEN void addBody(const BodyPass& pass, const std::stop_token& stop, ResidueSum& total) {
-  for (u32 start = 0; start < pass.lanes && !stop.stop_requested(); start += kLanes) {
-    std::array<Words<kLanes>, 4> words;
+HWY_FLATTEN void addBody(const BodyPass& pass, const std::stop_token& stop, ResidueSum& total,
+                         ResidueSum& twin) {
+  for (u32 start = 0; start < pass.allLanes() && !stop.stop_requested(); start += kLanes) {
+    std::array<Words<kLanes>, 3> words;
+    std::array<Words<kLanes>, 2> numerators;
     for (u32 k = 0; k < kLanes; ++k) {
       const BodyLane lane(pass, start + k);
       words[0][k] = lane.first;
-      words[1][k] = lane.numerator;
-      words[2][k] = lane.lastNumerator;
-      words[3][k] = lane.lastDenominator;
+      words[1][k] = lane.lastNumerator;
+      words[2][k] = lane.lastDenominator;
+      const auto [ofFormula, ofTwin] = lane.numerators(pass);
+      numerators[0][k] = ofFormula;
+      numerators[1][k] = ofTwin;
     }
     auto sum = ReciprocalSum<Word>::of(load(words[0].data()), 2 * u64{pass.lanes}, pass.rounds);
-    sum.add(load(words[2].data()), load(words[3].data()));
-    store(hashProduct(load(words[1].data()), sum.numerator), words[0].data());
-    store(sum.denominator, words[1].data());
-    total.add(words[0], words[1]);
+    sum.add(load(words[1].data()), load(words[2].data()));
+    for (Words<kLanes>& own : numerators)
+      store(hashProduct(load(own.data()), sum.numerator), own.data());
+    store(sum.denominator, words[0].data());
+    total.add(numerators[0], words[0]);
+    twin.add(numerators[1], words[0]);
   }
 }
 
@@ -96,8 +102,9 @@ u64 ResidueSum::finish() {
   return hashResidue(sum);
 }
 
-void evaluateBody(const BodyPass& pass, const std::stop_token& stop, ResidueSum& sum) {
-  HWY_DYNAMIC_DISPATCH(addBody)(pass, stop, sum);
+void evaluateBody(const BodyPass& pass, const std::stop_token& stop, ResidueSum& sum,
+                  ResidueSum& twin) {
+  HWY_DYNAMIC_DISPATCH(addBody)(pass, stop, sum, twin);
 }
 
 }  // namespace bbp

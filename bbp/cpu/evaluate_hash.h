@@ -24,6 +24,7 @@ class ResidueSum {
 };
 
 // A stop leaves the sum unfinished.
-void evaluateBody(const BodyPass& pass, const std::stop_token& stop, ResidueSum& sum);
+void evaluateBody(const BodyPass& pass, const std::stop_token& stop, ResidueSum& sum,
+                  ResidueSum& twin);
 
 }  // namespace bbp

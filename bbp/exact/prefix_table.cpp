@@ -147,7 +147,8 @@ std::shared_ptr<const PrefixTable> PrefixTable::build(Formula formula, u32 reach
   PrefixRow row{};  // no prime has a u below the first term's
   for (u32 u = 0; u <= reach; u = nextRowReach(u, reach)) {
     if (stop.stop_requested()) return nullptr;
-    if (prefix.advanceTo(u) || u == kDenseReach) row = appendRow(*table, prefix, u);
+    prefix.advanceTo(u);
+    if (u >= seriesOf(formula)[0].a) row = appendRow(*table, prefix, u);
     const u32 places = u < kDenseReach ? 1 : (nextRowReach(u, reach) - u) / kTermPeriod;
     table->rows.insert(table->rows.end(), places, row);
   }

@@ -16,6 +16,11 @@ Residue scaled(const Residue& x, i64 factor, i128 addend) {
   return {residueOf(i128{factor} * x.value + addend, x.modulus), x.modulus};
 }
 
+// The twin, as a share of its own.
+Share twinAlone(const Share& share) {
+  return {share.twin.value(), 0, std::nullopt, share.twinHash};
+}
+
 }  // namespace
 
 Share& Share::operator+=(const Share& other) {
@@ -31,9 +36,14 @@ Share& Share::operator+=(const Share& other) {
   sum += other.sum;
   count += other.count;
   if (twin && other.twin) {
+    twinHash = twinHash && other.twinHash
+                   ? std::optional(
+                         residueOf(twin->wholePartOfSum(*other.twin) + *twinHash + *other.twinHash))
+                   : std::nullopt;
     *twin += *other.twin;
   } else {
     twin.reset();
+    twinHash.reset();
   }
   return *this;
 }
@@ -41,6 +51,7 @@ Share& Share::operator+=(const Share& other) {
 Share Share::operator-() const {
   Share negated{-sum, 0 - count};
   if (twin) negated.twin = -*twin;
+  if (twin && twinHash) negated.twinHash = residueOf(twin->wholePartOfProduct(-1) - *twinHash);
   if (hash) negated.hash = residueOf(sum.wholePartOfProduct(-1) - *hash);
   if (drawn) negated.drawn = scaled(*drawn, -1, sum.wholePartOfProduct(-1));
   return negated;
@@ -48,12 +59,12 @@ Share Share::operator-() const {
 
 std::optional<Share> Share::twinMinusSum() const {
   if (!twin) return std::nullopt;
-  return -Share{sum} += Share{*twin};
+  return -Share{sum, 0, std::nullopt, hash} += twinAlone(*this);
 }
 
 bool Share::agreesWith(const Share& other) const {
   if (count != other.count || !sum.agreesWith(other.sum)) return false;
-  if (twin && other.twin && !twin->agreesWith(*other.twin)) return false;
+  if (twin && other.twin && !twinAlone(*this).agreesWith(twinAlone(other))) return false;
   if (!hash || !other.hash) return true;
   // The difference is just above 0, or just below.
   const Share difference = -other += *this;
@@ -76,8 +87,11 @@ Share weighted(const Share& total, Weights weights) {
   Share share{total.sum.narrowedTimes(weights.sum), total.count,
               total.sum.narrowedTimes(weights.twin)};
   if (total.hash) {
-    share.hash =
-        residueOf(i128{weights.sum} * *total.hash + total.sum.wholePartOfProduct(weights.sum));
+    const auto times = [&](i64 weight) {
+      return residueOf(i128{weight} * *total.hash + total.sum.wholePartOfProduct(weight));
+    };
+    share.hash = times(weights.sum);
+    share.twinHash = times(weights.twin);
   }
   if (total.drawn) {
     share.drawn = scaled(*total.drawn, weights.sum, total.sum.wholePartOfProduct(weights.sum));

@@ -32,8 +32,11 @@ struct Share {
   // The same whole part modulo the spec's drawn prime, if it has one.
   std::optional<Residue> drawn = std::nullopt;
 
+  // The whole part that goes with `twin`, modulo 2^61 - 1. Files of format 2 have none.
+  std::optional<std::uint64_t> twinHash = std::nullopt;
+
   // Adding it changes no share, whatever that share has.
-  static Share zero(int width) { return {Interval(width), 0, Interval(width), 0, Residue{}}; }
+  static Share zero(int width) { return {Interval(width), 0, Interval(width), 0, Residue{}, 0}; }
 
   // The twin and the hashes are lost unless both shares have them.
   Share& operator+=(const Share& other);
@@ -41,11 +44,14 @@ struct Share {
   // With the same bounds. The count wraps around modulo 2^64.
   Share operator-() const;
 
-  // As a share with no count and no twin. Over a whole run it is 0. Nothing without a twin.
+  // As a share with no count and no twin, and with a hash if the twin has one. Over a whole run it
+  // is 0. Nothing without a twin.
   [[nodiscard]] std::optional<Share> twinMinusSum() const;
 
-  // Whether its twin would show a fault in all that `spec` computes.
-  [[nodiscard]] bool isCoveredByTwin(const SumSpec& spec) const { return twin && !spec.hash; }
+  // Whether its twin would show a fault in the sum, and in the hash if `spec` has one.
+  [[nodiscard]] bool isCoveredByTwin(const SumSpec& spec) const {
+    return twin && (!spec.hash || twinHash);
+  }
 
   // Whether both can be the share of one range.
   [[nodiscard]] bool agreesWith(const Share& other) const;

@@ -8,6 +8,7 @@
 #include "bbp/arith/mersenne.h"
 #include "bbp/arith/wide.h"
 #include "bbp/exact/big.h"
+#include "bbp/series/body_residue.h"
 #include "bbp/series/formula.h"
 #include "bbp/series/twin.h"
 
@@ -37,15 +38,20 @@ Big partOverTwos(int exponent, u64 m, int width) {
          << (width - twos);
 }
 
+u64 hashResidueOf(const Big& x) {
+  return static_cast<u64>((x % kHashModulus + kHashModulus) % kHashModulus);
+}
+
 // The tail, and the last terms of the body, whose denominators can hold more twos than their
 // numerators.
-Interval twinShareOfTwo(const SumSpec& spec) {
+Share twinShareOfTwo(const SumSpec& spec) {
   const int width = widthOfTotals(spec);
-  Interval twin(spec.width);
+  Share share = Share::zero(spec.width);
   for (const Progression& terms : twinOf(spec.formula).progressions) {
     const u64 lastOfBody = terms.lastOfBody(spec.shift());
     constexpr u64 kLastTerms = 64 + kTwinShift;  // the exponent falls by at least 1 with each m
     Big total = 0;
+    Big ofBody = 0;
     u64 error = 1;  // the terms past the last
     for (u64 m = (lastOfBody - std::min(lastOfBody, kLastTerms)) / terms.step * terms.step +
                  terms.first;
@@ -56,12 +62,43 @@ Interval twinShareOfTwo(const SumSpec& spec) {
       const Big term =
           m <= lastOfBody ? partOverTwos(exponent, m, width) : twoToThe(width + exponent) / m;
       total += terms.termIsNegative(m) ? -term : term;
+      if (m <= lastOfBody) ofBody += terms.termIsNegative(m) ? -term : term;
       ++error;
     }
-    twin += Interval::fromLimbSums(limbsOf(total, width), error)
-                .narrowedTimes(weightsOf(terms.inFormula, terms.inZero).twin);
+    const u64 unit = hashPowerOfTwo(static_cast<u64>(width) * (kHashBits - 1));  // 2^-width
+    share +=
+        weighted(totalOfLimbs(spec, limbsOf(total, width), error, {hashResidueOf(ofBody * unit)}),
+                 {0, weightsOf(terms.inFormula, terms.inZero).twin});
   }
-  return twin;
+  return share;
+}
+
+// The zero series adds nothing to this share, so the twin could not check the kernels' value.
+Share twinShareOfFactor(const SumSpec& spec) {
+  constexpr u64 kPrime = kTwinFactor;
+  const auto product = [](u64 x, u64 y) { return static_cast<u64>(u128{x} * y % kPrime); };
+  const auto power = [](u64 x, u64 exponent) {
+    return static_cast<u64>(powm(Big{x}, Big{exponent}, Big{kTwinFactor}));
+  };
+  u64 total = 0;
+  for (const Series& series : seriesOf(spec.formula)) {
+    // Horner's rule over the odd cofactors, since 2^kPrime is 2.
+    u64 numerator = 0;
+    u64 denominator = 1;
+    u64 last = 0;
+    for (u64 c = 1; c <= series.lastOfBody(spec.shift()) / kPrime; c += 2) {
+      last = c * kPrime;
+      numerator = product(numerator << series.a, c) +
+                  (series.termIsNegative(last) ? kPrime - denominator : denominator);
+      denominator = product(denominator, c);
+    }
+    total += product(product(numerator, power(denominator, kPrime - 2)),
+                     power(2, series.exponent(spec.shift(), last)));
+  }
+  const int width = widthOfTotals(spec);
+  return weighted(totalOfLimbs(spec, limbsOf((Big{total} << width) / kPrime, width), 1,
+                               {hashResidue(HashFraction<u64>{total, kPrime})}),
+                  {0, 1});
 }
 
 u64 drawnPowerOfTwo(const DrawnModulus& drawn, u64 exponent) {
@@ -90,9 +127,13 @@ Share shareOfHashModulus(const SumSpec& spec) {
   return weighted(total, weightsOf(sign * terms.inFormula, sign * terms.inZero));
 }
 
-// The terms over 1, which no prime takes, for a hash.
+// The terms over 1, and the twin's over powers of two, which no pass takes, for a hash.
 Share wholeTerms(const SumSpec& spec) {
   Share share = Share::zero(spec.width);
+  for (const Progression& terms : twinInBinarySteps(spec.formula)) {
+    const u64 numerator = TwinTerms::over(terms, spec.shift(), 1).numerator(spec.shift(), 1);
+    share.twinHash = hashResidue(share.twinHash.value() + numerator);
+  }
   for (const Series& series : seriesOf(spec.formula)) {
     if (series.lastOfBody(spec.shift()) == 0) continue;
     Share term = Share::zero(spec.width);
@@ -135,12 +176,18 @@ Share tailTerms(const SumSpec& spec, Range range) {
 Share tailShare(const SumSpec& spec, Range range) {
   if (spec.method == Method::kTerm) return tailTerms(spec, range);
   Share share = totalOfLimbs(spec, limbsOf(0, spec.width), 0);
-  share.twin = Interval(spec.width);
   if (range.contains(2)) {
     share = tailTerms(spec, {0, ~u64{0}});
     share.count = 1;
-    share.twin = twinShareOfTwo(spec);
+  }
+  share.twin = Interval(spec.width);
+  if (spec.hash) share.twinHash = 0;
+  if (range.contains(2)) {
+    share += twinShareOfTwo(spec);
     share += wholeTerms(spec);
+  }
+  if (range.contains(kTwinFactor) && u64{kTwinFactor} <= largestDenominator(spec)) {
+    share += twinShareOfFactor(spec);
   }
   if (spec.hash && range.contains(kHashModulus) && kHashModulus <= largestDenominator(spec)) {
     share += shareOfHashModulus(spec);

@@ -7,7 +7,8 @@
 namespace bbp {
 
 // By prime the whole tail is the share of 2. By term each term lies at its own denominator.
-// For a hash it adds what else no kernel takes: the terms over 1 and over 2^61 - 1.
+// It adds what else no kernel takes: the twin's share of kTwinFactor and, for a hash, the terms
+// over 1 and over 2^61 - 1.
 Share tailShare(const SumSpec& spec, Range range);
 
 }  // namespace bbp

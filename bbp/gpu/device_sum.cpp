@@ -6,8 +6,9 @@
 namespace bbp {
 namespace {
 
-// Two for each short prefix, four for long ones, one for each walk, and one for the body of a hash.
-constexpr u32 kMostTotals = 96;
+// Two for each short prefix, four for long ones, one for each walk, and two for the body of a hash.
+// The batch of kTwinFactor has weights of its own.
+constexpr u32 kMostTotals = 120;
 
 // Enough for 64 digits, so that most runs allocate nothing.
 constexpr int kUsualLimbs = 8;

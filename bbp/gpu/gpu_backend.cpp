@@ -9,6 +9,7 @@
 #include "bbp/gpu/gpu_scan.h"
 #include "bbp/gpu/gpu_tuning.h"
 #include "bbp/gpu/launch.h"
+#include "bbp/plan/batch_check.h"
 #include "bbp/plan/cost_model.h"
 #include "bbp/sieve/host_primes.h"
 #include "bbp/util/heartbeat.h"
@@ -164,6 +165,7 @@ class GpuBackend final : public Backend {
         const Batch batch = nextBatch(left);
         if (!loadTable(batch.tableReach, stop) || !prepareSieve(batch, stop)) break;
         enqueue(batch, queues_[i % queues_.size()], stop);
+        checkBatch(spec, batch);
         heartbeat();  // the queue's previous batch has ended
         share.count += batch.terms();
         left.low = batch.range.high;

@@ -10,9 +10,13 @@ __global__ __launch_bounds__(kPassThreads, 4) void sumBody(const __grid_constant
   const BodyLane lane(pass, blockIdx.x * kPassThreads + threadIdx.x);
   HashFraction<u64> terms = ReciprocalSum<u64>::of(lane.first, 2 * u64{pass.lanes}, pass.rounds);
   terms.add(lane.lastNumerator, lane.lastDenominator);
-  WarpSum sum(rows);
-  sum.addResidues<1>({hashProduct(lane.numerator, terms.numerator)}, {terms.denominator});
-  sum.finishHash();
+  const std::array<u64, 2> numerators = lane.numerators(pass);
+  BBP_UNROLL(2)
+  for (u32 i = 0; i < 2; ++i) {
+    WarpSum sum(rows.total(i));
+    sum.addResidues<1>({hashProduct(numerators[i], terms.numerator)}, {terms.denominator});
+    sum.finishHash();
+  }
 }
 
 // A row of the grid for each series.
@@ -36,9 +40,9 @@ void prepareBodyKernel() {
 }
 
 void launchBody(const BodyPass& pass, const SumRows& rows, const cuda::Stream& stream) {
-  const u32 blocks = divideUp(pass.lanes, kPassThreads);
-  sumBody<<<blocks, kPassThreads, 0, stream.get()>>>(pass, rows);
+  sumBody<<<divideUp(pass.allLanes(), kPassThreads), kPassThreads, 0, stream.get()>>>(pass, rows);
   if (rows.drawn.m != 0) {
+    const u32 blocks = divideUp(pass.lanes, kPassThreads);
     sumDrawnBody<<<dim3(blocks, low32(pass.series.size)), kPassThreads, 0, stream.get()>>>(pass,
                                                                                            rows);
   }

@@ -67,7 +67,11 @@ __global__ __launch_bounds__(kPassThreads, kBlocksOfPrefixes<PrefixPass>) void s
     }
     addPrimes<Moduli>(pass, table, group, totals.data());
   }
-  if (blockIdx.x * kRound < size) totals[0].finishResidues();
+  if (blockIdx.x * kRound >= size) return;
+  totals[0].finishResidues();
+  if constexpr (PrefixPass::kTotalsOfClass == 2) {
+    if (rows.hashes) totals[1].finishHash();
+  }
 }
 
 // A row of the grid for each walk and power. A warp takes the same piece of neighbouring primes.
@@ -94,6 +98,11 @@ __global__ __launch_bounds__(kPassThreads,
   if (start < pieces) sum.finishResidues();
 }
 
+template <class Moduli, class PrefixPass>
+auto prefixKernel(const SumRows& rows) {
+  return rows.hashes ? sumPrefixes<Moduli, PrefixPass> : sumPrefixes<Moduli, PrefixPass, false>;
+}
+
 inline u32 blocksFor(u64 items, u64 itemsOfBlock) {
   return low32(smaller<u64>(divideUp(larger<u64>(items, 1), itemsOfBlock), u64{1} << 30));
 }
@@ -117,6 +126,8 @@ class PassKernels {
           reinterpret_cast<const void*>(sumPrefixes<Moduli<kLanes>, ShortPrefixPass, false>),
           reinterpret_cast<const void*>(sumPrefixes<Moduli<kLanes>, LongPrefixPass>),
           reinterpret_cast<const void*>(sumPrefixes<Narrow<kLanes>, LongPrefixPass>),
+          reinterpret_cast<const void*>(sumPrefixes<Moduli<kLanes>, LongPrefixPass, false>),
+          reinterpret_cast<const void*>(sumPrefixes<Narrow<kLanes>, LongPrefixPass, false>),
           reinterpret_cast<const void*>(sumWalks<Moduli<1>>),
           reinterpret_cast<const void*>(sumWalks<Narrow<1>>)}) {
       BBP_CUDA(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
@@ -150,8 +161,7 @@ class PassKernels {
   static void launch(const ShortPrefixPass& pass, bool /*narrow*/, const PassInputs& in,
                      const cuda::Stream& stream) {
     const dim3 blocks = gridOfClasses(in.expectedPrimes, kPassThreads * kLanes * kRoundsOfBlock);
-    const auto kernel = in.rows.hashes ? sumPrefixes<Moduli<kLanes>, ShortPrefixPass>
-                                       : sumPrefixes<Moduli<kLanes>, ShortPrefixPass, false>;
+    const auto kernel = prefixKernel<Moduli<kLanes>, ShortPrefixPass>(in.rows);
     kernel<<<blocks, kPassThreads, 0, stream.get()>>>(pass, in.table, in.primes, in.rows);
     cuda::checkLaunch("the sum of short prefixes");
   }
@@ -161,8 +171,8 @@ class PassKernels {
     // For a hash, each block ends with an inversion.
     const u32 rounds = in.rows.hashes ? kRoundsOfBlock / 2 : 1;
     const dim3 blocks = gridOfClasses(in.expectedPrimes, kPassThreads * kLanes * rounds);
-    const auto kernel = narrow ? sumPrefixes<Narrow<kLanes>, LongPrefixPass>
-                               : sumPrefixes<Moduli<kLanes>, LongPrefixPass>;
+    const auto kernel = narrow ? prefixKernel<Narrow<kLanes>, LongPrefixPass>(in.rows)
+                               : prefixKernel<Moduli<kLanes>, LongPrefixPass>(in.rows);
     kernel<<<blocks, kPassThreads, 0, stream.get()>>>(pass, in.table, in.primes, in.rows);
     cuda::checkLaunch("the sum of long prefixes");
   }

@@ -94,6 +94,7 @@ class WarpSum {
     }
     // Little shared memory, since the sieve has nearly all. Each kind of fraction has its own.
     __shared__ HashFraction<u64> ofWarp[kPassThreads / kLanes];
+    __syncthreads();  // the first warp may still be reading those of another total
     if (lane() == 0) ofWarp[threadIdx.x / kLanes] = {own.numerator, own.denominator};
     __syncthreads();
     if (threadIdx.x >= kLanes) return;

@@ -57,17 +57,28 @@ Share shareOfTotals(std::span<const Weights> weights, std::span<const Share> tot
   return share;
 }
 
-Pass Planner::bodyPass(const SeriesList& series, Range range) const {
+Pass Planner::bodyPass(const SeriesList& series, std::span<const TwinTerms> twinTerms,
+                       Range range) const {
   const u64 count = range.high / 2 - range.low / 2;
   // Modulo a drawn prime a lane is dearer to start, and each series has lanes of its own.
   const u64 length = std::clamp(count / traits_.walkLanes * (spec_.drawnPrime != 0 ? 4 : 1),
                                 4 * kShortestPiece, kLongestPiece);
-  const u32 lanes = kBodyClasses * low32(count / (kBodyClasses * length) + 1);
+  BodyPass pass{};
+  pass.series = series;
+  for (const TwinTerms& terms : twinTerms) pass.twinTerms.at(pass.twinTermCount++) = terms;
+  pass.shift = spec_.shift();
+  pass.first = range.low | 1;
+  pass.lanes = kBodyClasses * low32(count / (kBodyClasses * length) + 1);
+  pass.rounds = count / pass.lanes;
+  pass.lanesAtEnd = low32(count % pass.lanes);
+  for (u64 i = 0; i < std::min<u64>(count, kBodyClasses); ++i) {
+    const u64 m = pass.first + 2 * i;
+    if (pass.numerator(m) == pass.twinNumerator(m)) {
+      pass.repeatedClasses[pass.repeatedCount++] = static_cast<u8>(i);
+    }
+  }
   // A hash takes the residue of a total away, and that of the body is to be added.
-  return {
-      false,
-      BodyPass{series, spec_.shift(), range.low | 1, count / lanes, lanes, low32(count % lanes)},
-      {{-1, 0}}};
+  return {false, pass, {{-1, 0}, {0, -1}}};
 }
 
 bool Planner::usesDoubles(u64 largestModulus, u64 limit) const {

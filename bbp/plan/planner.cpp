@@ -49,16 +49,38 @@ Batch Planner::firstBatch(Range range) const {
   endBy(range, kLazyMontgomeryLimit);
   endBy(range, kFusedSquareLimit);
   if (spec_.method == Method::kTerm) return termBatch(range);
-  SeriesList series{};
   if (spec_.hash) {
     // The prime 2^61 - 1 has no inverse modulo itself, and is left to tailShare().
     if (range.low == kHashModulus) return {{kHashModulus, kHashModulus + 1}, {}};
     endBy(range, kHashModulus);
-    series = seriesAt(range);
   }
+  constexpr u64 kFactor = kTwinFactor;
+  endBy(range, range.low == kFactor ? kFactor + 1 : kFactor);
   Batch batch = range.low <= lastWalked_ ? walkBatch(range) : prefixBatch(range);
-  if (spec_.hash) batch.passes.push_back(bodyPass(series, batch.range));
+  if (range.low == kFactor) {  // the twin has this share from tailShare()
+    for (Pass& pass : batch.passes) {
+      for (Weights& weights : pass.weights) weights.twin = 0;
+    }
+  }
+  if (spec_.hash) addBodyPasses(batch);
   return batch;
+}
+
+// One for each stretch in which neither formula loses a term.
+void Planner::addBodyPasses(Batch& batch) const {
+  for (u64 low = batch.range.low | 1; low < batch.range.high;) {
+    Range range{low, batch.range.high};
+    const SeriesList series = seriesAt(range);
+    std::vector<TwinTerms> twinTerms;
+    for (const Progression& terms : twinInBinarySteps(spec_.formula)) {
+      const TwinTerms over = TwinTerms::over(terms, spec_.shift(), low);
+      if (over.count == 0) continue;
+      twinTerms.push_back(over);
+      endBy(range, (terms.lastOfBody(spec_.shift()) >> (over.count - 1)) + 1);
+    }
+    batch.passes.push_back(bodyPass(series, twinTerms, range));
+    low = range.high | 1;
+  }
 }
 
 // Those whose body holds the start of `range`, which is cut back to where one of them ends.

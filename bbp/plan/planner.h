@@ -53,7 +53,7 @@ Share shareOfTotals(std::span<const Weights> weights, std::span<const Share> tot
 
 struct Batch {
   Range range;
-  std::vector<Pass> passes;  // walks come first, and a BodyPass last
+  std::vector<Pass> passes;  // walks come first, and those of the body last
   u32 tableReach = 0;        // of the PrefixTable that it needs, if any
 
   [[nodiscard]] bool needsPrimes() const {
@@ -83,6 +83,7 @@ class Planner {
 
  private:
   [[nodiscard]] SeriesList seriesAt(Range& range) const;
+  void addBodyPasses(Batch& batch) const;
   [[nodiscard]] Batch termBatch(Range range) const;
   [[nodiscard]] Batch walkBatch(Range range) const;
   [[nodiscard]] Batch prefixBatch(Range range) const;
@@ -91,7 +92,8 @@ class Planner {
   [[nodiscard]] bool usesDoubles(u64 largestModulus, u64 limit = kFp64Limit) const;
   [[nodiscard]] ArithmeticScale scale(bool doubles) const;
   [[nodiscard]] Ladder ladderFor(bool doubles, Range moduli, u64 largestExponent) const;
-  [[nodiscard]] Pass bodyPass(const SeriesList& series, Range range) const;
+  [[nodiscard]] Pass bodyPass(const SeriesList& series, std::span<const TwinTerms> twinTerms,
+                              Range range) const;
   [[nodiscard]] Pass walkPass(Range primes, u32 firstPower, u32 powers) const;
   [[nodiscard]] Pass shortPrefixPass(const ShortPrefix& prefix, Range primes) const;
   [[nodiscard]] Pass longPrefixPass(Range primes) const;

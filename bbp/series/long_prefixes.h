@@ -26,6 +26,12 @@ struct LongPrefixPass {
     const auto rest = static_cast<i64>(2 * shift - u * p);
     return smaller(tableReach, u + (rest >= static_cast<i64>(p) ? 1 : 0) - (rest < 0 ? 1 : 0));
   }
+
+  // Whether `u` is that, by multiplying.
+  [[nodiscard]] BBP_INLINE bool isReach(u64 p, u32 u) const {
+    const u64 rest = 2 * shift - u * p;
+    return u < tableReach ? rest < p : u == tableReach && static_cast<i64>(rest) >= 0;
+  }
 };
 
 // T(u) * 2^k modulo each lane's prime. All three are scaled as Moduli::raw does it.
@@ -88,27 +94,35 @@ BBP_INLINE PrefixResidues<Moduli> reduceRows(const Moduli& moduli,
   return x;
 }
 
-// Adds the terms from each row's reach up to u. Returns by how much k has grown.
+// How far addTermsPastRows() went.
+struct AddedTerms {
+  u32 twos;  // by how much k has grown
+  u32 gap;   // it left out no term up to this far past a row
+};
+
+// Adds the terms from each row's reach up to u.
 template <class Moduli, std::size_t K = Moduli::kLanes>
-BBP_INLINE u32 addTermsPastRows(const Moduli& moduli, const PrefixView& table,
-                                const PrefixRows<K>& rows, const std::array<u32, K>& u,
-                                PrefixResidues<Moduli>& x) {
+BBP_INLINE AddedTerms addTermsPastRows(const Moduli& moduli, const PrefixView& table,
+                                       const PrefixRows<K>& rows, const std::array<u32, K>& u,
+                                       PrefixResidues<Moduli>& x) {
   using Value = typename Moduli::Value;
   std::array<u32, K> gaps;
   u32 widestGap = 0;
   BBP_FOR_LANES(k, K) {
-    gaps[k] = u[k] > kDenseReach ? u[k] - rows[k].reach : 0;
+    gaps[k] = u[k] - rows[k].reach;
     widestGap = larger(widestGap, gaps[k]);
   }
-  if (widestGap == 0) return 0;
+  if (widestGap == 0) return {0, 0};
   x.ofFormula = moduli.reduce(x.ofFormula);
   x.withZero = moduli.reduce(x.withZero);
   u32 twos = 0;
+  u32 i = 0;
+  u32 period = 0;
   BBP_UNROLL(1)
-  for (u32 i = 0, period = 0; period + table.terms[i].offset <= widestGap;) {
+  while (period + table.terms[i].offset <= widestGap) {
     const PeriodTerm term = table.terms[i];
-    // The numerators and L get v from different sums: the zero series may lack this term, and would
-    // then miss a v that is wrong in both.
+    // The numerators and L get v from different sums and tests: the zero series may lack this term,
+    // and would then miss a v that is wrong, or left out, in both.
     Words<K> live;
     Words<K> v;
     Words<K> shiftedV;
@@ -117,7 +131,8 @@ BBP_INLINE u32 addTermsPastRows(const Moduli& moduli, const PrefixView& table,
       const u32 start = rows[k].reach + period;
       live[k] = choice(isLive);
       v[k] = isLive ? start + term.offset : 1;
-      shiftedV[k] = isLive ? (start << term.twos) + term.shiftedOffset : 1U << term.twos;
+      shiftedV[k] =
+          start + term.offset <= u[k] ? (start << term.twos) + term.shiftedOffset : 1U << term.twos;
     }
     const Value factor = Moduli::raw(shiftedV);
     const Value unit = select(typename Moduli::Bits(live), x.denominator, Value::all(0));
@@ -132,20 +147,18 @@ BBP_INLINE u32 addTermsPastRows(const Moduli& moduli, const PrefixView& table,
       period += kTermPeriod;
     }
   }
-  return twos;
+  return {twos, period + table.terms[i].offset - 1};
 }
 
+// `u` is meant to be each prime's reach.
 template <class Moduli, class Sum>
-BBP_INLINE void addPrimes(const LongPrefixPass& pass, const PrefixView& table,
-                          const PrimeGroup<Moduli::kLanes>& group, Sum* totals) {
+BBP_INLINE void addPrimesUpTo(const LongPrefixPass& pass, const PrefixView& table,
+                              const PrimeGroup<Moduli::kLanes>& group,
+                              const std::array<u32, Moduli::kLanes>& u, Sum* totals) {
   constexpr std::size_t kLanes = Moduli::kLanes;
   const Words<kLanes> p = group.primes();
-  std::array<u32, kLanes> u;
   PrefixRows<kLanes> rows;
-  BBP_FOR_LANES(k, kLanes) {
-    u[k] = pass.reach(p[k]);
-    rows[k] = table.rowFor(u[k]);
-  }
+  BBP_FOR_LANES(k, kLanes) rows[k] = table.rowFor(u[k]);
   Moduli moduli(p);
   moduli.prepareOne();
   const auto radix = moduli.limbRadix(pass.radixLadder);
@@ -154,21 +167,41 @@ BBP_INLINE void addPrimes(const LongPrefixPass& pass, const PrefixView& table,
   BBP_FOR_LANES(k, kLanes) oneRow = oneRow && rows[k].reach == rows[0].reach;
   auto prefix = oneRow ? reduceRows(moduli, radix, table, PrefixRows<1>{rows[0]})
                        : reduceRows(moduli, radix, table, rows);
-  const u32 grown = addTermsPastRows(moduli, table, rows, u, prefix);
+  const AddedTerms added = addTermsPastRows(moduli, table, rows, u, prefix);
 
+  // The zero series lacks some terms, so it cannot tell whether the prefix ends in the right place.
+  Words<kLanes> endsRight;
+  i64 wrongEnds = 0;
   Words<kLanes> twos;
   BBP_FOR_LANES(k, kLanes) {
+    const bool right = pass.isReach(p[k], rows[k].reach + smaller(u[k] - rows[k].reach, added.gap));
+    endsRight[k] = choice(right);
+    wrongEnds += right ? 0 : 1;
     twos[k] = pass.shift + pass.extraTwos - u[k] / 2 * (p[k] - 1) -
-              (rows[k].reach / 2 + grown + kTwinShift);
+              (rows[k].reach / 2 + added.twos + kTwinShift);
     while (static_cast<i64>(twos[k]) < 0) twos[k] += p[k] - 1;
   }
+  // A prime that fails is left out of the second total, which names it in the twin's difference. It
+  // adds a half instead, which no fraction over p can cancel.
+  using Value = typename Moduli::Value;
+  prefix.withZero = select(typename Moduli::Bits(endsRight), prefix.withZero, Value::all(0));
+  totals[1].add(0, wrongEnds << (kLimbBits - 1));
+
   auto factor =
       moduli.multiply(moduli.powerOfTwo(twos, pass.ladder), moduli.invert(prefix.denominator));
   factor = group.whereLive(Moduli::negatedWhere(typename Moduli::Bits(p) << 62, factor));
   addToTotal(moduli, moduli.multiply(prefix.ofFormula, factor), p, group.live, totals[0]);
-  // The second total enters only the twin, which has no hash.
-  moduli.addFractions(moduli.multiply(prefix.withZero, factor), totals[1]);
-  totals[1].countFractions(group.live);
+  addToTotal</*kInSum=*/false>(moduli, moduli.multiply(prefix.withZero, factor), p, group.live,
+                               totals[1]);
+}
+
+template <class Moduli, class Sum>
+BBP_INLINE void addPrimes(const LongPrefixPass& pass, const PrefixView& table,
+                          const PrimeGroup<Moduli::kLanes>& group, Sum* totals) {
+  const Words<Moduli::kLanes> p = group.primes();
+  std::array<u32, Moduli::kLanes> u;
+  BBP_FOR_LANES(k, Moduli::kLanes) u[k] = pass.reach(p[k]);
+  addPrimesUpTo<Moduli>(pass, table, group, u, totals);
 }
 
 }  // namespace bbp

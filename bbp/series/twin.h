@@ -8,6 +8,7 @@
 #include <array>
 #include <span>
 #include <stdexcept>
+#include <vector>
 
 #include "bbp/arith/portable.h"
 #include "bbp/series/sum_spec.h"
@@ -16,7 +17,8 @@ namespace bbp {
 
 // With these, the difference of a total's weights has no more factors 2 than its weight in the sum,
 // and is at least half as large. So whatever bit of a total is wrong, the difference shows it if
-// the sum does. The factor is a prime, because the check is blind to the shares of its divisors.
+// the sum does. The factor is a prime, because the shares of its divisors are the same in both
+// formulas: the twin takes that one from the host (exact/tail.h).
 inline constexpr int kTwinShift = 12;
 inline constexpr i64 kTwinFactor = (i64{1} << 41) - 21;
 
@@ -42,7 +44,7 @@ struct Progression {
   u32 a;
   u32 b;
   u32 first;  // below `step`, and prime to it
-  u32 step;   // 2, 3 or 4: each residue that is prime to it is its own inverse
+  u32 step;   // 1 to 4: each residue that is prime to it is its own inverse
   bool alternates;
   int inFormula;
   int inZero;
@@ -93,6 +95,21 @@ inline Twin twinOf(Formula formula) {
       return {kTwinOfBellard, true};
   }
   throw std::invalid_argument("unknown formula");
+}
+
+// The same terms, in steps that divide 8. Those over the m that 3 does not divide become those over
+// every m, less those over every 3m.
+inline std::vector<Progression> twinInBinarySteps(Formula formula) {
+  std::vector<Progression> all;
+  for (const Progression& terms : twinOf(formula).progressions) {
+    if (terms.step != 3) {
+      all.push_back(terms);
+    } else if (terms.first == 1) {
+      all.push_back({terms.a, terms.b, 0, 1, false, 0, terms.inZero});
+      all.push_back({3 * terms.a, terms.b, 0, 1, false, 0, -terms.inZero / 3});
+    }
+  }
+  return all;
 }
 
 }  // namespace bbp

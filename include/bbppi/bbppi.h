@@ -85,9 +85,8 @@ class CheckFailed : public std::runtime_error {
 Result compute(std::floating_point auto position, const Options& options = {}) = delete;
 
 // Result::hash is floor(pi * 16^upTo) mod (2^61 - 1), which y-cruncher calls the Hex Hash, and
-// Result::digits are those after `upTo`, which goes from 1 to 8 * 10^17. The twin covers only part
-// of a hash, and Options::verify all of it. It refuses Method::kTerm, and is otherwise like
-// compute.
+// Result::digits are those after `upTo`, which goes from 1 to 8 * 10^17. The twin covers the hash
+// too. It refuses Method::kTerm, and is otherwise like compute.
 [[nodiscard]] Result computeHash(std::uint64_t upTo, const Options& options = {});
 Result computeHash(std::floating_point auto upTo, const Options& options = {}) = delete;
 

@@ -136,8 +136,7 @@ def digits_hash(
     """Computes floor(pi * 16**up_to) mod (2**61 - 1), which y-cruncher calls the Hex Hash.
 
     It is the hash of the 3 and the first `up_to` hex digits, from 1 to 8 * 10**17 of them. The
-    self-check covers only part of a hash, and `verify=True` all of it. Positions, options and
-    exceptions are those of `compute`.
+    self-check covers the hash too. Positions, options and exceptions are those of `compute`.
     """
     options = _options(
         formula, arithmetic, backend, gpus, threads, verify, checkpoint, checkpoint_seconds

@@ -1,6 +1,6 @@
 bbppi_add_device_test(core_test
   SOURCES arith/arith_test.cpp exact/interval_test.cpp sieve/sieve_test.cpp backend_test.cpp
-          twin_hash_test.cpp reference.cpp
+          twin_hash_test.cpp twin_faults_test.cpp reference.cpp
   LIBRARIES bbp_selftest Boost::headers ${BBPPI_HIGHWAY} primesieve::primesieve)
 if(BBPPI_HAVE_CUDA)
   target_link_libraries(core_test PRIVATE CUDA::cudart_static)

@@ -51,6 +51,7 @@ class TwinAndHash : public DeviceTest {
     spec.width = widthFor(spec, 1 + static_cast<int>(random_() % 40));
     Share share = backend_->compute(spec, wholeRange(spec), {}).value();
     EXPECT_TRUE(share.twin.value().agreesWith(share.sum)) << digits << ' ' << name(formula);
+    EXPECT_EQ(share.twinHash, share.hash) << digits << ' ' << name(formula);
     return share;
   }
 
@@ -71,7 +72,8 @@ class TwinAndHash : public DeviceTest {
       spec.arithmetic = arithmetic;
       const Share share = backend_->compute(spec, range, {}).value();
       EXPECT_TRUE(share.twin && share.hash.has_value() == spec.hash &&
-                  share.drawn.has_value() == spec.hash && share.agreesWith(expected))
+                  share.twinHash.has_value() == spec.hash && share.drawn.has_value() == spec.hash &&
+                  share.agreesWith(expected))
           << spec.position << ' ' << name(spec.formula) << ' ' << name(arithmetic) << ' '
           << range.low << ':' << range.high;
     }
@@ -188,6 +190,17 @@ TEST_P(TwinAndHash, ThePrimeOfTheHashHasAShareToo) {
   for (const u64 position : {kMostHashedDigits + 1, kHashModulus / 4 + 2}) {
     expectDefinition({.position = position, .formula = Formula::kBellard},
                      {kHashModulus - 100, kHashModulus + 100});
+  }
+}
+
+// With short and long prefixes.
+TEST_P(TwinAndHash, TheFactorOfTheTwinHasAShareToo) {
+  constexpr u64 kFactor = kTwinFactor;
+  for (const FormulaInfo& info : kFormulas) {
+    for (const u64 reach : {3U, 10U, 700U, 3000U}) {
+      expectDefinition({.position = kFactor / 8 * reach + 1000, .formula = info.formula},
+                       {kFactor - 60, kFactor + 60});
+    }
   }
 }
 

@@ -4,7 +4,7 @@ add_executable(fake_lockstep lockstep/fake_lockstep.cpp)
 target_link_libraries(fake_lockstep PRIVATE bbppi_options bbp_mpi bbp_test_support fmt::fmt)
 
 bbppi_add_test(mpi_tests
-  SOURCES launcher_test.cpp run/cluster_test.cpp
+  SOURCES launcher_test.cpp message_test.cpp run/cluster_test.cpp
           lockstep/lockstep_test.cpp
   LIBRARIES bbp_mpi fmt::fmt)
 target_compile_definitions(mpi_tests PRIVATE

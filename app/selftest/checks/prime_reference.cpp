@@ -81,17 +81,20 @@ std::map<u64, Big> numeratorsOverPowers(const Terms& terms, u64 shift, u64 p) {
   return numerators;
 }
 
-// The numerators of the terms over m, added up modulo the square of 2^61 - 1.
+// The terms whose denominators have the odd part m, times m, modulo the square of 2^61 - 1.
 Big numeratorOver(const Terms& terms, u64 shift, u64 m) {
   const Big modulus = Big{kHashModulus} * kHashModulus;
   Big total = 0;
   for (const PlainSeries& series : terms) {
-    if (m > 2 * shift / series.a) continue;
-    const u64 exponent = (2 * shift + series.b - series.a * m) / 2;
-    // Only the term that is divided by 2^61 - 1 itself needs the square.
-    const Big power = m == kHashModulus ? Big{powm(Big{2}, Big{exponent}, modulus)}
-                                        : Big{powerOfTwo(exponent, kHashModulus)};
-    total += series.weights[m % 8] * power;
+    for (u64 twos = 1; m * twos <= 2 * shift / series.a; twos *= 2) {
+      const int weight = series.weights[m * twos % 8];
+      if (weight == 0) continue;
+      const u64 exponent = (2 * shift + series.b - series.a * m * twos) / 2;
+      // Only the term that is divided by 2^61 - 1 itself needs the square.
+      const Big power = m == kHashModulus ? Big{powm(Big{2}, Big{exponent}, modulus)}
+                                          : Big{powerOfTwo(exponent, kHashModulus)};
+      total += weight * power * inverse(twos, kHashModulus);
+    }
   }
   return total;
 }
@@ -107,6 +110,27 @@ Big termsOver(const Terms& terms, u64 shift, u64 m, u64 prime) {
   return total * inverse(m, prime);
 }
 
+struct PlainSum {
+  Big units = 0;   // of the last place, with the whole part
+  Big wholes = 0;  // the terms less the fractions, modulo 2^61 - 1
+  u64 fractions = 0;
+
+  // Takes what numeratorOver() and numeratorsOverPowers() give for m.
+  void add(u64 m, Big overM, const std::map<u64, Big>& overPowers, int width) {
+    for (const auto& [q, numerator] : overPowers) {
+      const Big residue = wordResidue(numerator, q);
+      units += (residue << width) / q;
+      ++fractions;
+      if (q == m) {
+        overM -= residue;
+      } else {
+        wholes -= residue * inverse(q, kHashModulus);
+      }
+    }
+    wholes += m == kHashModulus ? overM / m : overM * inverse(m, kHashModulus);
+  }
+};
+
 Interval intervalOf(const Big& units, int width, u64 error) {
   const Big withLeadingOne = lowBits(units, width) + twoToThe(width);
   return Interval::fromHex(withLeadingOne.str(0, std::ios::hex).substr(1), error).value();
@@ -117,44 +141,42 @@ Interval intervalOf(const Big& units, int width, u64 error) {
 Share primesByDefinition(const SumSpec& spec, Range range) {
   const Terms formula = termsOf(spec.formula, 1);
   const Terms zero = zeroSeriesOf(spec.formula);
-  Big sum = 0;
-  Big twin = 0;
-  Big wholes = 0;  // the terms less the fractions, modulo 2^61 - 1
-  Big drawn = 0;   // the same modulo the drawn prime
+  // kTwinFactor / 2^kTwinShift, modulo the square of 2^61 - 1.
+  const Big half = (Big{kHashModulus} * kHashModulus + 1) / 2;
+  const Big scale = kTwinFactor * Big{powm(half, kTwinShift, 2 * half - 1)};
+  PlainSum sum;
+  PlainSum ofZero;
+  Big drawn = 0;  // as PlainSum::wholes, modulo the drawn prime
   u64 primes = 0;
-  u64 fractions = 0;
   for (u64 m = range.low | 1; m < range.high && m <= largestDenominator(spec); m += 2) {
-    Big overM = numeratorOver(formula, spec.shift(), m);
-    if (spec.drawnPrime != 0) drawn += termsOver(formula, spec.shift(), m, spec.drawnPrime);
+    std::map<u64, Big> ofFormula;
+    std::map<u64, Big> scaled;
     if (isPrime(m)) {
       ++primes;
-      for (const auto& [q, numerator] : numeratorsOverPowers(formula, spec.shift(), m)) {
-        const Big fraction = (Big{wordResidue(numerator, q)} << spec.width) / q;
-        sum += fraction;
-        twin += fraction;
-        ++fractions;
-        if (spec.drawnPrime != 0)
-          drawn -= Big{wordResidue(numerator, q)} * inverse(q, spec.drawnPrime);
-        if (q == m) {
-          overM -= wordResidue(numerator, q);
-        } else {
-          wholes -= Big{wordResidue(numerator, q)} * inverse(q, kHashModulus);
-        }
-      }
-      for (const auto& [q, numerator] : numeratorsOverPowers(zero, spec.shift(), m)) {
-        twin += (Big{wordResidue(numerator * kTwinFactor * inverse(1 << kTwinShift, q), q)}
-                 << spec.width) /
-                q;
-        ++fractions;
-      }
+      ofFormula = numeratorsOverPowers(formula, spec.shift(), m);
+      scaled = numeratorsOverPowers(zero, spec.shift(), m);
+      for (auto& [q, numerator] : scaled)
+        numerator *= Big{kTwinFactor} * inverse(1 << kTwinShift, q);
     }
-    wholes += m == kHashModulus ? overM / m : overM * inverse(m, kHashModulus);
+    sum.add(m, numeratorOver(formula, spec.shift(), m), ofFormula, spec.width);
+    ofZero.add(m, scale * numeratorOver(zero, spec.shift(), m), scaled, spec.width);
+    if (spec.drawnPrime == 0) continue;
+    drawn += termsOver(formula, spec.shift(), m, spec.drawnPrime);
+    for (const auto& [q, numerator] : ofFormula) {
+      drawn -= Big{wordResidue(numerator, q)} * inverse(q, spec.drawnPrime);
+    }
   }
-  Share share{intervalOf(sum, spec.width, fractions), primes,
+  const Big twin = sum.units + ofZero.units;
+  const u64 fractions = sum.fractions + ofZero.fractions;
+  Share share{intervalOf(sum.units, spec.width, fractions), primes,
               intervalOf(twin, spec.width, fractions)};
-  if (spec.hash) share.hash = wordResidue(wholes + (sum >> spec.width), kHashModulus);
+  if (spec.hash) {
+    share.hash = wordResidue(sum.wholes + (sum.units >> spec.width), kHashModulus);
+    share.twinHash = wordResidue(sum.wholes + ofZero.wholes + (twin >> spec.width), kHashModulus);
+  }
   if (spec.drawnPrime != 0) {
-    share.drawn = {wordResidue(drawn + (sum >> spec.width), spec.drawnPrime), spec.drawnPrime};
+    share.drawn = {wordResidue(drawn + (sum.units >> spec.width), spec.drawnPrime),
+                   spec.drawnPrime};
   }
   return share;
 }

@@ -145,7 +145,8 @@ Result checkTwinAndHash(Backend& backend, Arithmetic arithmetic, u64 seed) {
                  .arithmetic = arithmetic,
                  .hash = true};
     const Share whole = backend.compute(spec, wholeRange(spec), {}).value();
-    if (whole.hash != kKnownHash || !whole.twin || !whole.twin->agreesWith(whole.sum)) {
+    if (whole.hash != kKnownHash || whole.twinHash != kKnownHash || !whole.twin ||
+        !whole.twin->agreesWith(whole.sum)) {
       return {CheckStatus::kWrong,
               fmt::format("formula {}: the {} is wrong at position {}", info.name,
                           whole.hash != kKnownHash ? "hash" : "twin", spec.position)};
@@ -155,7 +156,7 @@ Result checkTwinAndHash(Backend& backend, Arithmetic arithmetic, u64 seed) {
       spec.drawnPrime = kDrawnPrimes.low + random() % (kDrawnPrimes.size() / 2);
       while (!isPrime(spec.drawnPrime)) ++spec.drawnPrime;
       const Share share = backend.compute(spec, range, {}).value();
-      if (!share.twin || !share.hash || !share.drawn ||
+      if (!share.twin || !share.hash || !share.twinHash || !share.drawn ||
           !share.agreesWith(primesByDefinition(spec, range))) {
         return {
             CheckStatus::kWrong,
