@@ -114,12 +114,16 @@ Range parseRange(std::string_view text) {
   return range;
 }
 
-Interval parseInterval(std::string_view text) {
-  constexpr const char* kForm = "HEX:ERROR, as bbppi merge prints it";
-  const auto [hex, error] = splitPair(text, ':', kForm);
+Share parseTwinOffset(std::string_view text) {
+  constexpr const char* kForm = "HEX:ERROR or HEX:ERROR:HASH, as bbppi merge prints it";
+  const std::size_t hashAt = std::ranges::count(text, ':') == 2 ? text.rfind(':') : text.size();
+  const auto [hex, error] = splitPair(text.substr(0, hashAt), ':', kForm);
   const std::optional<Interval> interval = Interval::fromHex(hex, parseNumber(error));
   if (!interval) throw UsageError(fmt::format("{} is not of the form {}", quote(text), kForm));
-  return *interval;
+  Share offset{*interval};
+  if (hashAt < text.size())
+    offset.hash = parseNumber(text.substr(hashAt + 1), {0, kHashModulus - 1});
+  return offset;
 }
 
 Part parsePart(std::string_view text) {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "bbp/devices/placement.h"
-#include "bbp/exact/interval.h"
+#include "bbp/exact/share.h"
 #include "bbp/plan/parts.h"
 #include "bbp/series/sum_spec.h"
 #include "bbp/util/number.h"
@@ -42,8 +42,8 @@ std::vector<int> parseGpus(std::string_view text);
 // Up to kMaxCount hex digits in either case, perhaps in groups. The result is upper case, in one.
 std::string parseHexDigits(std::string_view text);
 
-// HEX:ERROR, a fixed-point fraction and its error bound.
-Interval parseInterval(std::string_view text);
+// HEX:ERROR[:HASH], a fixed-point fraction, its error bound and perhaps its whole part.
+Share parseTwinOffset(std::string_view text);
 
 Method parseMethod(std::string_view text);
 Formula parseFormula(std::string_view text);

@@ -76,8 +76,7 @@ Request readRequest(std::uint64_t position, const Arguments& arguments,
           arguments.value("checkpoint-every", parseDuration).value_or(Request{}.checkpointSeconds),
       .timeLimitSeconds = arguments.value("time-limit", parseDuration),
       .stop = {},
-      .repair = arguments.value("repair",
-                                [](std::string_view text) { return Share{parseInterval(text)}; })};
+      .repair = arguments.value("repair", parseTwinOffset)};
 }
 
 void checkCombinations(const Arguments& arguments) {

@@ -75,9 +75,6 @@ std::string describeVerification(const Outcome& outcome) {
   }
   const bool wasCutShort = outcome.options.request.verify && outcome.result.selfCheck == false;
   if (wasCutShort) return "not reached";
-  if (checks.empty() && outcome.result.spec.hash) {
-    return "not asked for; the twin covers only part of a hash, and --verify all of it";
-  }
   return checks.empty() ? "not asked for" : fmt::format("{}", fmt::join(checks, "; "));
 }
 
@@ -129,7 +126,9 @@ std::string selfCheckRow(std::optional<bool> selfCheck, Method method) {
   if (selfCheck == true) return row("passed: the twin, a second formula summed alongside, agrees");
   if (selfCheck == false) return row("FAILED: the sum differs from its twin, or is impossible");
   if (method == Method::kTerm) return row("none: a sum by term is not self-checked");
-  return row("none: work stored in format 1 is not self-checked; --audit 1 on its file adds that");
+  return row(
+      "none: work stored in format 1, or a hash in format 2, is not self-checked; "
+      "--audit 1 on its file adds that");
 }
 
 Json twinOrNull(const Share& share, Method method) {

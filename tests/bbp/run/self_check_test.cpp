@@ -7,6 +7,7 @@
 
 #include "bbp/arith/mersenne.h"
 #include "bbp/arith/roots.h"
+#include "bbp/checkpoint/certify.h"
 #include "bbp/cpu/cpu_backend.h"
 #include "bbp/plan/cost_model.h"
 #include "bbp/run/audit.h"
@@ -288,9 +289,13 @@ class HashCheck : public SelfCheck {
     hash_ = shareOf(wholeRange(spec_)).hash.value();
   }
 
-  static Fault flipInHash(int bit) {
+  static Fault flipInHash(int bit, bool ofSum, bool ofTwin) {
+    const auto spoil = [=](std::optional<std::uint64_t>& hash) {
+      hash = hashResidue(hash.value() + (std::uint64_t{1} << bit));
+    };
     return {1009, [=](Share& share, Range) {
-              share.hash = hashResidue(share.hash.value() ^ std::uint64_t{1} << bit);
+              if (ofSum) spoil(share.hash);
+              if (ofTwin) spoil(share.twinHash);
             }};
   }
 
@@ -303,10 +308,28 @@ TEST_F(HashCheck, ARepairPutsTheHashRightToo) {
   EXPECT_EQ(result.hash, hash_);
 }
 
-TEST_F(HashCheck, AnAuditRepairsAFaultThatTheTwinCannotSee) {
-  EXPECT_NE(run(flipInHash(7)).hash, hash_);
+TEST_F(HashCheck, RepairsEachBitOfEitherHashWithNoAudit) {
+  for (int bit = 0; bit < 2 * kHashBits; ++bit) {
+    const Result result = run(flipInHash(bit / 2, bit % 2 == 0, bit % 2 == 1));
+    EXPECT_EQ(result.rangesRepaired, 1U) << bit;
+    EXPECT_EQ(result.selfCheck, true) << bit;
+    EXPECT_EQ(result.hash, hash_) << bit;
+  }
+}
+
+TEST_F(HashCheck, WithoutTheHashOfItsTwinASumCanFailButNotPass) {
+  WholeSum sum{spec_, shareOf(wholeRange(spec_))};
+  EXPECT_EQ(selfCheckOf(sum), true);
+  sum.share.twinHash.reset();
+  EXPECT_EQ(selfCheckOf(sum), std::nullopt);
+  flip(sum.share.sum, 9);
+  EXPECT_EQ(selfCheckOf(sum), false);
+}
+
+TEST_F(HashCheck, AnAuditRepairsTwoFaultsThatCancel) {
+  EXPECT_NE(run(flipInHash(7, true, true)).hash, hash_);
   request_.audit = 1;
-  const Result result = run(flipInHash(7));
+  const Result result = run(flipInHash(7, true, true));
   EXPECT_EQ(result.rangesRepaired, 1U);
   EXPECT_EQ(result.hash, hash_);
 }
@@ -315,7 +338,7 @@ TEST_F(HashCheck, TheOtherFormulaSeesAFlipOfEachBit) {
   request_.verify = true;
   EXPECT_EQ(run({1009, [](Share&, Range) {}}).hash, hash_);
   for (int bit = 0; bit < kHashBits; ++bit) {
-    const Result result = run(flipInHash(bit));
+    const Result result = run(flipInHash(bit, true, true));
     EXPECT_EQ(result.verified, false) << bit;
     EXPECT_EQ(result.hash, std::nullopt);
   }
