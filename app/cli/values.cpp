@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "app/cli/arguments.h"
+#include "bbp/arith/mersenne.h"
 
 namespace bbp::app {
 namespace {

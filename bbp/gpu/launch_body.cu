@@ -10,13 +10,13 @@ __global__ __launch_bounds__(kPassThreads, 4) void sumBody(const __grid_constant
   const BodyLane lane(pass, blockIdx.x * kPassThreads + threadIdx.x);
   HashFraction<u64> terms = ReciprocalSum<u64>::of(lane.first, 2 * u64{pass.lanes}, pass.rounds);
   terms.add(lane.lastNumerator, lane.lastDenominator);
-  const std::array<u64, 2> numerators = lane.numerators(pass);
-  BBP_UNROLL(2)
-  for (u32 i = 0; i < 2; ++i) {
-    WarpSum sum(rows.total(i));
-    sum.addResidues<1>({hashProduct(numerators[i], terms.numerator)}, {terms.denominator});
-    sum.finishHash();
-  }
+  const auto [ofFormula, ofTwin] = lane.numerators(pass);
+  WarpSum sum(rows);
+  sum.addResidues<1>({hashProduct(ofFormula, terms.numerator)}, {terms.denominator});
+  sum.finishHash();
+  WarpSum twin(rows.total(1));
+  twin.addResidues<1>({hashProduct(ofTwin, terms.numerator)}, {terms.denominator});
+  twin.finishSecondHash();
 }
 
 // A row of the grid for each series.

@@ -70,7 +70,7 @@ __global__ __launch_bounds__(kPassThreads, kBlocksOfPrefixes<PrefixPass>) void s
   if (blockIdx.x * kRound >= size) return;
   totals[0].finishResidues();
   if constexpr (PrefixPass::kTotalsOfClass == 2) {
-    if (rows.hashes) totals[1].finishHash();
+    if (rows.hashes) totals[1].finishSecondHash();
   }
 }
 

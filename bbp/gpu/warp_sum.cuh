@@ -57,6 +57,12 @@ class WarpSum {
         [&] { return hashResidue(residue_); });
   }
 
+  // For a block's second total. The first warp may still be reading the first's shared memory.
+  __device__ void finishSecondHash() {
+    __syncthreads();
+    finishHash();
+  }
+
   __device__ void finishDrawn() {
     finish(
         drawn_, SumRows::kDrawnResidue,
@@ -94,7 +100,6 @@ class WarpSum {
     }
     // Little shared memory, since the sieve has nearly all. Each kind of fraction has its own.
     __shared__ HashFraction<u64> ofWarp[kPassThreads / kLanes];
-    __syncthreads();  // the first warp may still be reading those of another total
     if (lane() == 0) ofWarp[threadIdx.x / kLanes] = {own.numerator, own.denominator};
     __syncthreads();
     if (threadIdx.x >= kLanes) return;

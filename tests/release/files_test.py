@@ -119,6 +119,12 @@ class ReleasedVersion2(StoredRunTest):
     def test_a_finished_hash_opens(self):
         self.assertEqual(self.report("status finished-hash.ckpt")["hash"], "1847535796950974124")
 
+    def test_a_full_audit_adds_the_self_check_of_a_hash(self):
+        self.assertIsNone(self.report("status finished-hash.ckpt")["self_check"])
+        report = self.report(f"--checkpoint finished-hash.ckpt {CPU} --audit 1")
+        self.assertEqual(report["hash"], "1847535796950974124")
+        self.assertIs(self.report("status finished-hash.ckpt")["self_check"], True)
+
     def test_a_stopped_verify_resumes(self):
         command = f"verify passage.txt --from {POSITION} --checkpoint verify.ckpt {CPU}"
         self.assertEqual(self.report(command)["verdict"], "match")
