@@ -77,6 +77,20 @@ TEST(Format, KeepsTheDrawnPrimeAndItsHashes) {
   EXPECT_THAT(refusalOf(addFraming(composite)), HasSubstr("no prime"));
 }
 
+TEST(Format, KeepsTheHashOfATwinIfThereIsOne) {
+  RunState state = stateWith({{5, 9}});
+  state.hash = state.first->spec.hash = true;
+  Share& share = state.first->records.front().share;
+  share.twin = share.sum;
+  share.hash = 7;
+  EXPECT_EQ(parseState(formatState(state)), state);
+  share.twinHash = 11;
+  EXPECT_THAT(formatState(state), HasSubstr(" hash 7 twin-hash 11\n"));
+  EXPECT_EQ(parseState(formatState(state)), state);
+  share.twinHash = (std::uint64_t{1} << 61) - 1;
+  EXPECT_THROW(formatState(state), std::invalid_argument);
+}
+
 TEST(Format, OpensVersion1) {
   EXPECT_EQ(parseState(test::contentsOf("tests/data/version-1.ckpt")), richState());
 }
