@@ -104,20 +104,21 @@ std::string nameOfInput(const std::string& path) {
 
 Source Source::open(const std::string& path) {
   Source source(path);
-  const auto filter = [&](std::unique_ptr<ByteStream> stream) {
-    source = Source(path, "");
-    source.start(std::move(stream));
+  const auto sourceOf = [&](std::unique_ptr<ByteStream> stream) {
+    Source filtered(path, "");
+    filtered.start(std::move(stream));
+    return filtered;
   };
   for (int layers = 0; isArchive(source.view(0, kPieceBytes)); ++layers) {
     if (layers == kMostLayers) refuse("it is an archive of archives: unpack it");
-    filter(unpacked(std::move(source)));
+    source = sourceOf(unpacked(std::move(source)));
   }
   const std::string_view head = source.view(0, 4);
   const ByteOrderMark& mark = *std::ranges::find_if(
       kMarks, [&](const ByteOrderMark& each) { return head.starts_with(each.bytes); });
   source.markBytes_ = mark.bytes.size();
-  if (mark.encoding != nullptr) filter(std::make_unique<Decoder>(std::move(source), mark.encoding));
-  return source;
+  if (mark.encoding == nullptr) return source;
+  return sourceOf(std::make_unique<Decoder>(std::move(source), mark.encoding));
 }
 
 Source::Source(std::string path) : path_(std::move(path)), file_(stdin, leaveOpen) {

@@ -173,7 +173,7 @@ class Unpacker final : public ByteStream {
       if (status == ARCHIVE_EOF) return std::nullopt;
       if (status < ARCHIVE_WARN) refuseAsDamaged();  // a warning is about the name's encoding
       const char* const path = archive_entry_pathname(entry);
-      const std::string name = path != nullptr ? path : "";
+      std::string name = path != nullptr ? path : "";
       for (const char* part : {"[Content_Types]", "_rels/", "docProps/", "xl/", "mimetype"}) {
         if (!name.starts_with(part)) continue;
         refuse("it is a spreadsheet or an Office document: save it as CSV or plain text");
