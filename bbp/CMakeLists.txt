@@ -69,12 +69,12 @@ add_library(bbp_files STATIC
   checkpoint/framing.cpp
   checkpoint/plausibility.cpp
   checkpoint/state.cpp
-  checkpoint/status.cpp
-  merge/inputs.cpp
-  merge/merge.cpp
+  merge/joined_run.cpp
+  merge/load.cpp
   merge/missing_work.cpp
-  merge/range_graph.cpp
-  merge/sample.cpp
+  merge/overlaps.cpp
+  merge/status.cpp
+  merge/stored_run.cpp
   merge/suspects.cpp)
 target_link_libraries(bbp_files PUBLIC bbp_core bbp_util Threads::Threads
                                 PRIVATE bbppi_options Boost::headers fmt::fmt)
@@ -92,7 +92,6 @@ add_library(bbp_run STATIC
   run/audit.cpp
   run/completion.cpp
   run/coordinator.cpp
-  run/joined_run.cpp
   run/last_save.cpp
   run/progress_meter.cpp
   run/request.cpp

@@ -11,7 +11,6 @@
 #include "app/cli/progress.h"
 #include "app/cli/values.h"
 #include "app/merge/report.h"
-#include "bbp/run/joined_run.h"
 #include "mpi/run/run.h"
 #include "mpi/stop_signals.h"
 
@@ -52,24 +51,21 @@ std::uint64_t randomSeed() {
   return std::uniform_int_distribution<std::uint64_t>()(source);
 }
 
-void chooseRanges(SpotCheck& check, const Arguments& arguments) {
-  check.files = collectAndWarn(arguments.files(), arguments.has("quiet"));
-  check.merged = merge(check.files, check.files.count);
-  warnOf(check.merged.warnings);
-  check.sample = sampleOf(check.files, check.fraction, check.seed);
-  if (check.sample.claims.empty()) throw std::runtime_error("there is no finished range to audit");
+void chooseRanges(Audit& audit, const Arguments& arguments) {
+  audit.run = loadAndWarn(arguments.files(), arguments.has("quiet"));
+  audit.chosen = chooseRecords(audit.run, audit.fraction, audit.seed);
+  if (audit.chosen.empty()) throw std::runtime_error("there is no finished range to audit");
 }
 
-ExitCode reportAudit(const SpotCheck& check, const Arguments& arguments,
-                     const Invocation& invocation) {
-  if (const std::optional<std::string> failure = describeFailedCheck(check.files, check.merged)) {
+ExitCode reportAudit(const Audit& audit, const Arguments& arguments, const Invocation& invocation) {
+  if (const std::optional<std::string> failure = describeFailedCheck(audit.run)) {
     writeMessage(std::cerr, printable(*failure, "\n"));
   }
-  writeVerdict(arguments.has("json") ? auditAsJson(check, invocation.secondsSinceStart())
-                                     : auditInWords(check),
-               check.failed());
-  if (check.failed()) return ExitCode::kWrong;
-  return check.findings.stopped ? ExitCode::kCouldNotRun : ExitCode::kDone;
+  writeVerdict(arguments.has("json") ? auditAsJson(audit, invocation.secondsSinceStart())
+                                     : auditInWords(audit),
+               audit.failed());
+  if (audit.failed()) return ExitCode::kWrong;
+  return audit.result.stopped ? ExitCode::kCouldNotRun : ExitCode::kDone;
 }
 
 }  // namespace
@@ -80,15 +76,15 @@ ExitCode auditCommand(const Invocation& invocation) {
   if (arguments.has("help")) return printHelp(kAuditHelp, known);
   if (arguments.files().empty())
     throw UsageError("audit needs the files of a run, or their folder");
-  SpotCheck check;
-  check.fraction = arguments.value("fraction", parseFraction).value_or(0);
-  if (check.fraction <= 0)
+  Audit audit;
+  audit.fraction = arguments.value("fraction", parseFraction).value_or(0);
+  if (audit.fraction <= 0)
     throw UsageError("audit needs a --fraction above 0: try --fraction 0.01");
-  check.seed = arguments.value("seed", parseSeed).value_or(randomSeed());
+  audit.seed = arguments.value("seed", parseSeed).value_or(randomSeed());
   const Arithmetic arithmetic =
       arguments.value("arithmetic", parseArithmetic).value_or(Arithmetic::kAuto);
   const DeviceRequest devices = readDevices(arguments);
-  prepareOnRankZero([&] { chooseRanges(check, arguments); });
+  prepareOnRankZero([&] { chooseRanges(audit, arguments); });
 
   const std::stop_token stop = mpi::stopOnSignals();
   ProgressDisplay display(std::cerr, terminalColumns());
@@ -98,22 +94,16 @@ ExitCode auditCommand(const Invocation& invocation) {
   ExitCode code = ExitCode::kCouldNotRun;
   try {
     job.start();
-    if (observer.note) observer.note(describeSample(check));
+    if (observer.note) observer.note(describeSample(audit));
     std::vector<RecordOfSum> records;
-    for (const Claim& claim : check.sample.claims) {
-      records.push_back({claim.spec, {claim.range, claim.share}});
+    for (const FileRecord& record : audit.chosen) {
+      records.push_back(
+          {(record.second ? audit.run.second : audit.run.first).value().spec, record});
       records.back().spec.arithmetic = arithmetic;
     }
-    const AuditResult result = job.audit(records);
-    check.findings = {{}, {}, {}, result.workers, result.stopped};
-    for (std::size_t i = 0; i < records.size(); ++i) {
-      using enum AuditResult::Finding;
-      if (result.findings[i] == kRight) check.findings.right.push_back(i);
-      if (result.findings[i] == kWrong) check.findings.wrong.push_back(i);
-      if (result.findings[i] == kDisputed) check.findings.disputed.push_back(i);
-    }
+    audit.result = job.audit(records);
     display.eraseBar();
-    code = reportAudit(check, arguments, invocation);
+    code = reportAudit(audit, arguments, invocation);
   } catch (const std::exception& error) {
     display.say(causeOf(error));
   }

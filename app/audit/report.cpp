@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "app/cli/command.h"
 #include "app/cli/format.h"
@@ -16,141 +17,153 @@ namespace {
 
 constexpr int kAuditSchema = 1;
 
-std::size_t mismatches(const Findings& findings) {
-  return findings.wrong.size() + findings.disputed.size();
+using Finding = AuditResult::Finding;
+
+std::size_t countOf(const Audit& audit, Finding finding) {
+  return static_cast<std::size_t>(std::ranges::count(audit.result.findings, finding));
 }
 
-std::size_t rangesCovered(const Findings& findings) {
-  return findings.right.size() + mismatches(findings);
+std::size_t mismatches(const Audit& audit) {
+  return countOf(audit, Finding::kWrong) + countOf(audit, Finding::kDisputed);
 }
 
-double fractionCovered(const SpotCheck& check) {
-  const Findings& findings = check.findings;
-  if (rangesCovered(findings) == check.sample.records) return 1;
+std::size_t rangesCovered(const Audit& audit) {
+  return countOf(audit, Finding::kRight) + mismatches(audit);
+}
+
+std::uint64_t rangesStored(const StoredRun& run) {
+  return run.first.value().records + (run.second ? run.second->records : 0);
+}
+
+double fractionCovered(const Audit& audit) {
+  if (rangesCovered(audit) == rangesStored(audit.run)) return 1;
   double fraction = 0;
-  for (const auto* list : {&findings.right, &findings.wrong, &findings.disputed}) {
-    for (const std::size_t index : *list) fraction += check.sample.claims[index].fraction;
+  for (std::size_t i = 0; i < audit.chosen.size(); ++i) {
+    if (audit.result.findings[i] != Finding::kNotReached) fraction += audit.chosen[i].fraction;
   }
   return std::min(fraction, 1.0);
 }
 
+// Each with whether our own results differ too.
+std::vector<std::pair<const FileRecord*, bool>> mismatchesOf(const Audit& audit) {
+  std::vector<std::pair<const FileRecord*, bool>> found;
+  for (std::size_t i = 0; i < audit.chosen.size(); ++i) {
+    const bool disputed = audit.result.findings[i] == Finding::kDisputed;
+    if (disputed || audit.result.findings[i] == Finding::kWrong)
+      found.emplace_back(&audit.chosen[i], disputed);
+  }
+  return found;
+}
+
 // The digits that the files give, unless something speaks against them.
-Certificate resultOfFiles(const SpotCheck& check) {
-  Certificate certificate = check.merged.certificate;
-  if (check.failed()) {
+Certificate resultOfFiles(const Audit& audit) {
+  Certificate certificate = audit.run.certificate();
+  if (audit.failed()) {
     certificate.digits.reset();
     certificate.hash.reset();
   }
   return certificate;
 }
 
-std::string mismatchLine(const SpotCheck& check, std::size_t index, std::string_view label) {
-  const Claim& claim = check.sample.claims[index];
-  const std::string range = fmt::format("its range {}:{} of the {} sum", claim.range.low,
-                                        claim.range.high, claim.second ? "second" : "first");
-  return printable(fmt::format("{} in {}: {}", label, check.files.files[claim.file].path,
-                               claim.device ? onDevice(*claim.device, range)
-                                            : fmt::format("several devices: {}", range))) +
+std::string mismatchLine(const StoredRun& run, const FileRecord& record, bool disputed) {
+  const std::string range = fmt::format("its range {}:{} of the {} sum", record.range.low,
+                                        record.range.high, record.second ? "second" : "first");
+  return printable(fmt::format(
+             "{} in {}: {}", disputed ? "DISPUTED, as our own results differ too," : "DIFFERS",
+             run.files[record.file].path,
+             record.device == kSeveralDevices ? "several devices: " + range
+                                              : onDevice(run.devices[record.device], range))) +
          '\n';
 }
 
-std::string fileRows(const SpotCheck& check) {
-  const Certificate certificate = resultOfFiles(check);
-  const bool isWhole = certificate.complete || check.merged.conflict;
-  std::string text = summaryRow("files", fmt::format("{}{}", check.files.files.size(),
+std::string fileRows(const Audit& audit) {
+  const Certificate certificate = resultOfFiles(audit);
+  const bool isWhole = certificate.complete || audit.run.conflict();
+  std::string text = summaryRow("files", fmt::format("{}{}", audit.run.files.size(),
                                                      isWhole ? "" : "; not a whole, finished run"));
-  if (certificate.complete) text += selfCheckRow(certificate.selfCheck, check.files.method);
+  if (certificate.complete) text += selfCheckRow(certificate.selfCheck, audit.run.method);
   if (certificate.verified)
     text += summaryRow("verification", describeAgreement(*certificate.verified));
   if (certificate.hash) return text + summaryRow("hash", std::to_string(*certificate.hash));
   return certificate.digits ? text + summaryRow("digits", *certificate.digits) : text;
 }
 
-std::string verdictLine(const SpotCheck& check) {
-  const Findings& findings = check.findings;
-  std::string text = fmt::format("{} of {} found right", findings.right.size(),
-                                 counted(rangesCovered(findings), "range"));
-  if (mismatches(findings) > 0) text += fmt::format("; {} NOT", mismatches(findings));
-  if (mismatches(findings) == 0 && check.failed()) text += ", but the files FAIL a check";
-  if (const std::size_t left = check.sample.claims.size() - rangesCovered(findings); left > 0) {
+std::string verdictLine(const Audit& audit) {
+  std::string text = fmt::format("{} of {} found right", countOf(audit, Finding::kRight),
+                                 counted(rangesCovered(audit), "range"));
+  if (mismatches(audit) > 0) text += fmt::format("; {} NOT", mismatches(audit));
+  if (mismatches(audit) == 0 && audit.failed()) text += ", but the files FAIL a check";
+  if (const std::size_t left = audit.chosen.size() - rangesCovered(audit); left > 0) {
     text += fmt::format("; stopped early, with {} more to check", left);
   }
   return text + '\n';
 }
 
-Json deviceOrNull(const std::optional<StoredDevice>& device) {
-  if (!device) return nullptr;
-  Json entry = deviceJson(*device);
+Json deviceOrNull(const StoredRun& run, DeviceId device) {
+  if (device == kSeveralDevices) return nullptr;
+  Json entry = deviceJson(run.devices[device]);
   entry.erase("threads");  // a checkpoint does not store them
   return entry;
 }
 
-Json mismatchList(const SpotCheck& check) {
+Json mismatchList(const Audit& audit) {
   Json list = Json::array();
-  for (const auto* indexes : {&check.findings.wrong, &check.findings.disputed}) {
-    for (const std::size_t index : *indexes) {
-      const Claim& claim = check.sample.claims[index];
-      list.push_back({{"file", check.files.files[claim.file].path},
-                      {"second", claim.second},
-                      {"range", rangeObject(claim.range)},
-                      {"device", deviceOrNull(claim.device)},
-                      {"disputed", indexes == &check.findings.disputed}});
-    }
+  for (const auto& [record, disputed] : mismatchesOf(audit)) {
+    list.push_back({{"file", audit.run.files[record->file].path},
+                    {"second", record->second},
+                    {"range", rangeObject(record->range)},
+                    {"device", deviceOrNull(audit.run, record->device)},
+                    {"disputed", disputed}});
   }
   return list;
 }
 
-const char* verdictOf(const SpotCheck& check) {
-  if (check.failed()) return "differs";
-  return check.findings.stopped ? "unfinished" : "match";
+const char* verdictOf(const Audit& audit) {
+  if (audit.failed()) return "differs";
+  return audit.result.stopped ? "unfinished" : "match";
 }
 
 }  // namespace
 
-bool SpotCheck::failed() const {
-  return mismatches(findings) > 0 || merged.conflict || merged.certificate.failedCheck();
+bool Audit::failed() const { return mismatches(*this) > 0 || run.failsACheck(); }
+
+std::string describeSample(const Audit& audit) {
+  return fmt::format("computing {} of {} again, chosen with --seed {}", audit.chosen.size(),
+                     counted(rangesStored(audit.run), "range"), audit.seed);
 }
 
-std::string describeSample(const SpotCheck& check) {
-  return fmt::format("computing {} of {} again, chosen with --seed {}", check.sample.claims.size(),
-                     counted(check.sample.records, "range"), check.seed);
-}
-
-std::string auditInWords(const SpotCheck& check) {
+std::string auditInWords(const Audit& audit) {
   std::string text;
-  for (const std::size_t index : check.findings.wrong)
-    text += mismatchLine(check, index, "DIFFERS");
-  for (const std::size_t index : check.findings.disputed) {
-    text += mismatchLine(check, index, "DISPUTED, as our own results differ too,");
+  for (const auto& [record, disputed] : mismatchesOf(audit)) {
+    text += mismatchLine(audit.run, *record, disputed);
   }
-  text += positionRow(check.files.position, check.files.hash) + fileRows(check);
-  text +=
-      summaryRow("covered", fmt::format("{:.4g}% of the stored work: {} of {}",
-                                        100 * fractionCovered(check), rangesCovered(check.findings),
-                                        counted(check.sample.records, "range")));
-  return text + summaryRow("seed", std::to_string(check.seed)) + verdictLine(check);
+  text += positionRow(audit.run.position, audit.run.hash) + fileRows(audit);
+  text += summaryRow(
+      "covered", fmt::format("{:.4g}% of the stored work: {} of {}", 100 * fractionCovered(audit),
+                             rangesCovered(audit), counted(rangesStored(audit.run), "range")));
+  return text + summaryRow("seed", std::to_string(audit.seed)) + verdictLine(audit);
 }
 
-std::string auditAsJson(const SpotCheck& check, double seconds) {
-  const Certificate certificate = resultOfFiles(check);
+std::string auditAsJson(const Audit& audit, double seconds) {
+  const Certificate certificate = resultOfFiles(audit);
   Json devices = Json::array();
-  for (const WorkerReport& worker : check.findings.workers) devices.push_back(deviceJson(worker));
+  for (const WorkerReport& worker : audit.result.workers) devices.push_back(deviceJson(worker));
   const Json report = {{"schema", kAuditSchema},
                        {"version", release()},
-                       {"verdict", verdictOf(check)},
-                       {"seed", exact(check.seed)},
-                       {"fraction", check.fraction},
-                       {"fraction_covered", fractionCovered(check)},
+                       {"verdict", verdictOf(audit)},
+                       {"seed", exact(audit.seed)},
+                       {"fraction", audit.fraction},
+                       {"fraction_covered", fractionCovered(audit)},
                        {"ranges",
-                        {{"stored", check.sample.records},
-                         {"chosen", check.sample.claims.size()},
-                         {"covered", rangesCovered(check.findings)}}},
-                       {"mismatches", mismatchList(check)},
-                       {"files", check.files.files.size()},
-                       {"position", exact(check.files.position)},
+                        {{"stored", rangesStored(audit.run)},
+                         {"chosen", audit.chosen.size()},
+                         {"covered", rangesCovered(audit)}}},
+                       {"mismatches", mismatchList(audit)},
+                       {"files", audit.run.files.size()},
+                       {"position", exact(audit.run.position)},
                        {"complete", certificate.complete},
                        {"digits", valueOrNull(certificate.digits)},
-                       {"up_to", upToOrNull(check.files.position, check.files.hash)},
+                       {"up_to", upToOrNull(audit.run.position, audit.run.hash)},
                        {"hash", exactOrNull(certificate.hash)},
                        {"self_check", valueOrNull(certificate.selfCheck)},
                        {"verified", valueOrNull(certificate.verified)},

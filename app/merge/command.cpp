@@ -14,7 +14,7 @@
 #include "app/merge/missing_work_report.h"
 #include "app/merge/report.h"
 #include "bbp/checkpoint/format.h"
-#include "bbp/run/joined_run.h"
+#include "bbp/merge/joined_run.h"
 #include "mpi/launcher.h"
 
 namespace bbp::app {
@@ -66,81 +66,73 @@ ExitCode reportMerged(const Outcome& outcome) {
 }
 
 // Why files that pass every check give no result.
-std::optional<std::string> describeShortfall(const Collection& all, const Merged& merged,
-                                             int count) {
-  const Certificate& certificate = merged.certificate;
+std::optional<std::string> describeShortfall(const StoredRun& run) {
+  const Certificate certificate = run.certificate();
   if (certificate.failedCheck()) return std::nullopt;
-  if (!certificate.complete) return describeWhatIsMissing(all, merged);
-  if (certificate.tooNarrow) return adviceOnUncertainDigits(merged.evidence.first.value(), count);
-  if (!all.second || certificate.verified.has_value()) return std::nullopt;
-  return adviceOnShortSecondSum(merged.evidence, count);
+  if (!certificate.complete) return describeWhatIsMissing(run);
+  if (certificate.tooNarrow)
+    return adviceOnUncertainDigits(run.evidence().first.value(), run.count);
+  if (!run.second || certificate.verified.has_value()) return std::nullopt;
+  return adviceOnShortSecondSum(run.evidence(), run.count);
 }
 
-void writeJsonWithoutResult(const Collection& all, const Merged& merged, const Outcome& outcome,
-                            bool wrong) {
+void writeJsonWithoutResult(const StoredRun& run, const Outcome& outcome, bool wrong) {
   Json report = reportObject(outcome);
   report.update({{"digits", nullptr}, {"hash", nullptr}, {"matches_expected", nullptr}});
-  if (!wrong || merged.conflict) report["complete"] = false;
-  if (!merged.evidence.first) {
+  if (!wrong || run.conflict()) report["complete"] = false;
+  if (!run.evidence().first) {
     for (const char* key : {"sum", "error", "summands"}) report[key] = nullptr;
   }
-  report["missing"] = missingOrNull(all, merged);
+  report["missing"] = missingOrNull(run);
   writeVerdict(jsonLine(report), wrong);
 }
 
-OutputFile openOutput(const std::string& path, const Collection& all) {
+OutputFile openOutput(const std::string& path, const StoredRun& run) {
   std::error_code ignored;
-  const auto isOutput = [&](const CollectedFile& file) {
+  const auto isOutput = [&](const StoredFile& file) {
     return std::filesystem::equivalent(file.path, path, ignored);
   };
-  if (std::filesystem::exists(path, ignored) && std::ranges::any_of(all.files, isOutput)) {
+  if (std::filesystem::exists(path, ignored) && std::ranges::any_of(run.files, isOutput)) {
     throw UsageError(
         fmt::format("--output would replace {}, which is one of the files to merge", path));
   }
   return OutputFile(path);
 }
 
-void publish(const Collection& all, const Merged& merged, int count, const OutputFile& output) {
-  RunState state = joinedRun(all, merged);
-  state.count = count;
-  fitInFile(state);
+void publish(const StoredRun& run, const OutputFile& output) {
+  const RunState state = joinedRun(run);
   const auto isOfSeveral = [](const Record& record) { return record.device == kSeveralDevices; };
   std::ptrdiff_t ofSeveral = std::ranges::count_if(state.first.value().records, isOfSeveral);
   if (state.second) ofSeveral += std::ranges::count_if(state.second->records, isOfSeveral);
   if (ofSeveral > 0) {
-    warnOf({fmt::format(
-        "the output names no device for {} of its ranges, which join the work of several",
-        ofSeveral)});
+    writeMessage(std::cerr, fmt::format("warning: the output names no device for {} of its ranges, "
+                                        "which join the work of several",
+                                        ofSeveral));
   }
   output.write(formatState(state));
 }
 
-ExitCode mergeFiles(Collection all, const RunOptions& options, const Arguments& arguments,
+ExitCode mergeFiles(StoredRun run, const RunOptions& options, const Arguments& arguments,
                     const Invocation& invocation) {
   std::optional<OutputFile> output;
   const auto path = arguments.value("output", parseFileName);
-  if (path && mpi::launcherRank() == 0) output = openOutput(*path, all);
-  const auto count = [&] { return options.request.countGiven ? options.request.count : all.count; };
-  Merged merged = merge(all, count());
+  if (path && mpi::launcherRank() == 0) output = openOutput(*path, run);
   // No option hides a check that has failed.
-  if (arguments.has("first-only") && !merged.conflict && !merged.certificate.failedCheck()) {
-    dropSecondSum(all);
-    merged = merge(all, count());
-  }
-  warnOf(merged.warnings);
-  const Outcome outcome{options, resultOf(all, merged), invocation.secondsSinceStart()};
-  const bool wrong = merged.conflict || merged.certificate.selfCheck == false;
+  if (arguments.has("first-only") && !run.failsACheck()) run.dropSecondSum();
+  if (options.request.countGiven) run.count = options.request.count;
+  const Outcome outcome{options, resultOf(run), invocation.secondsSinceStart()};
+  const bool wrong = run.conflict() || run.certificate().selfCheck == false;
   const std::optional<std::string> problem =
-      wrong ? describeFailedCheck(all, merged) : describeShortfall(all, merged, count());
-  const bool hasSummary = !problem || (wrong && !merged.conflict && merged.evidence.first);
-  if (hasSummary && !options.quiet) std::cerr << mergeSummary(all, merged);
+      wrong ? describeFailedCheck(run) : describeShortfall(run);
+  const bool hasSummary = !problem || (wrong && !run.conflict() && run.evidence().first);
+  if (hasSummary && !options.quiet) std::cerr << mergeSummary(run);
   if (problem) {
     writeMessage(std::cerr, printable(*problem, "\n"));
-    if (options.json) writeJsonWithoutResult(all, merged, outcome, wrong);
+    if (options.json) writeJsonWithoutResult(run, outcome, wrong);
     return wrong ? ExitCode::kWrong : ExitCode::kCouldNotRun;
   }
   const ExitCode code = reportMerged(outcome);
-  if (output && code == ExitCode::kDone) publish(all, merged, count(), *output);
+  if (output && code == ExitCode::kDone) publish(run, *output);
   return code;
 }
 
@@ -154,8 +146,7 @@ ExitCode mergeCommand(const Invocation& invocation) {
   if (arguments.files().empty()) {
     throw UsageError("merge needs the files of a run, or their folder");
   }
-  return mergeFiles(collectAndWarn(arguments.files(), options.quiet), options, arguments,
-                    invocation);
+  return mergeFiles(loadAndWarn(arguments.files(), options.quiet), options, arguments, invocation);
 }
 
 }  // namespace bbp::app

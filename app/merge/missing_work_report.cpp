@@ -8,7 +8,7 @@
 
 #include "app/merge/shell_commands.h"
 #include "bbp/merge/missing_work.h"
-#include "bbp/run/joined_run.h"
+#include "bbp/run/request.h"
 
 namespace bbp::app {
 namespace {
@@ -16,55 +16,40 @@ namespace {
 constexpr std::size_t kMostCommands = 200;
 constexpr std::uint32_t kMostPartsWithoutLoop = 100;
 
-SumSpec specFor(const Collection& all, int count, bool second) {
-  Request request = requestFor(all);
-  request.count = count;
-  return (second ? verifyingSum(request) : firstSum(request)).spec;
-}
-
 // The count sets the width, and a sum that was repeated wider needs a larger count than its file's.
-int countGiving(const Collection& all, const SumSpec& spec, bool second) {
-  int count = all.count;
-  while (count < kMaxCount && specFor(all, count, second).width < spec.width) ++count;
-  return count;
+int countGiving(const StoredRun& run, const SumInFiles& sum) {
+  Request request;
+  request.position = run.position;
+  request.method = run.method;
+  request.formula = run.formula;
+  request.hash = run.hash;
+  for (request.count = run.count; request.count < kMaxCount; ++request.count) {
+    if ((sum.second ? verifyingSum : firstSum)(request).spec.width >= sum.spec.width) break;
+  }
+  return request.count;
 }
 
 // --verify resumes both sums at once, but works only for a whole run.
-std::vector<const char*> waysToResume(const CollectedFile& file) {
+std::vector<const char*> waysToResume(const StoredFile& file) {
   if (!file.hasSecond) return {""};
   if (!file.hasFirst) return {" --second"};
   if (file.part || file.range) return {"", " --second"};
   return {" --verify"};
 }
 
-CollectedSum emptyFirstSum(const Collection& all) {
-  return {specFor(all, all.count, false), {}, {}};
-}
-
-Json gapsOf(const CollectedSum& sum) {
-  Json list = Json::array();
-  for (const Range gap : RangeGraph(rangesOf(sum.pieces), wholeRange(sum.spec)).gaps()) {
-    list.push_back(rangeObject(gap));
-  }
-  return list;
-}
-
-bool onlySecondSumRemains(const Collection& all, const Merged& merged) {
-  const auto owesAudit = [](const CollectedFile& file) {
-    return file.hasFirst && file.auditingAll;
-  };
-  return merged.evidence.first && std::ranges::none_of(all.files, owesAudit);
+bool onlySecondSumRemains(const StoredRun& run) {
+  const auto owesAudit = [](const StoredFile& file) { return file.hasFirst && file.auditOwed; };
+  return run.evidence().first && std::ranges::none_of(run.files, owesAudit);
 }
 
 class MissingWorkReport {
  public:
-  explicit MissingWorkReport(const Collection& all) : all_(&all), partCounts_(partCountsOf(all)) {
-    for (std::size_t i = 0; i < all.files.size(); ++i) {
-      if (all.files[i].auditingAll) resume(i);
+  explicit MissingWorkReport(const StoredRun& run) : run_(&run), partCounts_(partCountsOf(run)) {
+    for (std::size_t i = 0; i < run.files.size(); ++i) {
+      if (run.files[i].auditOwed) resume(i);
     }
     if (!resumed_.empty()) causes_.emplace_back("an audit is still owed");
-    addSum(all.first ? *all.first : emptyFirstSum(all), false);
-    if (all.second) addSum(*all.second, true);
+    for (const SumInFiles* sum : run.sums()) addSum(*sum);
   }
 
   [[nodiscard]] std::string text() const {
@@ -77,42 +62,42 @@ class MissingWorkReport {
   }
 
   [[nodiscard]] Json json() const {
-    return {{"first", gapsOf(all_->first ? *all_->first : emptyFirstSum(*all_))},
-            {"second", all_->second ? gapsOf(*all_->second) : Json()},
-            {"audit_owed", std::ranges::any_of(all_->files, &CollectedFile::auditingAll)},
+    return {{"first", gapsOrNull(run_->first)},
+            {"second", gapsOrNull(run_->second)},
+            {"audit_owed", run_->auditOwed()},
             {"commands", commands_},
             {"left_out", leftOut_}};
   }
 
  private:
-  void addSum(const CollectedSum& sum, bool second) {
+  void addSum(const SumInFiles& sum) {
     const MissingWork missing = missingWorkOf(sum);
     if (missing.filesToResume.empty() && missing.gaps.empty()) return;
-    causes_.push_back(fmt::format("the {} has gaps", second ? "verifying sum" : "sum"));
+    causes_.push_back(fmt::format("the {} has gaps", sum.second ? "verifying sum" : "sum"));
     if (missing.overlap) {
       causes_.push_back(fmt::format("its files overlap, so that {}:{} cannot be separated",
                                     missing.overlap->low, missing.overlap->high));
     }
     for (const std::size_t file : missing.filesToResume) resume(file);
     for (const Range gap : missing.gaps) {
-      if (hasRoom()) fill(sum.spec, gap, second);
+      if (hasRoom()) fill(sum, gap);
     }
   }
 
   void resume(std::size_t file) {
     if (!resumed_.insert(file).second || !hasRoom()) return;
-    for (const char* way : waysToResume(all_->files[file])) {
-      commands_.push_back(resumeCommand(*all_, all_->files[file], way));
+    for (const char* way : waysToResume(run_->files[file])) {
+      commands_.push_back(resumeCommand(*run_, run_->files[file], way));
     }
   }
 
-  void fill(const SumSpec& spec, Range gap, bool second) {
+  void fill(const SumInFiles& sum, Range gap) {
     const std::string options =
-        runOptions(*all_, countGiving(*all_, spec, second)) + (second ? " --second" : "");
-    const std::string& neighbour = all_->files.front().path;
+        runOptions(*run_, countGiving(*run_, sum)) + (sum.second ? " --second" : "");
+    const std::string& neighbour = run_->files.front().path;
     const std::string file =
-        shellQuoted(neighbour.substr(0, neighbour.rfind('/') + 1)) + (second ? "second-" : "");
-    if (const std::optional<PartSpan> parts = partsFilling(spec, gap, partCounts_)) {
+        shellQuoted(neighbour.substr(0, neighbour.rfind('/') + 1)) + (sum.second ? "second-" : "");
+    if (const std::optional<PartSpan> parts = partsFilling(sum.spec, gap, partCounts_)) {
       addParts(options, file, *parts);
     } else {
       commands_.push_back(fmt::format("{0} --range {2}:{3} --checkpoint {1}range-{2}-{3}.ckpt",
@@ -142,7 +127,7 @@ class MissingWorkReport {
     return false;
   }
 
-  const Collection* all_;
+  const StoredRun* run_;
   std::vector<std::uint32_t> partCounts_;
   std::set<std::size_t> resumed_;
   std::vector<std::string> causes_;
@@ -152,15 +137,23 @@ class MissingWorkReport {
 
 }  // namespace
 
-std::string describeWhatIsMissing(const Collection& all, const Merged& merged) {
-  const std::string text = MissingWorkReport(all).text();
-  return onlySecondSumRemains(all, merged) ? fmt::format("{}\n{}", text, kFirstSumIsFinished)
-                                           : text;
+std::string describeWhatIsMissing(const StoredRun& run) {
+  const std::string text = MissingWorkReport(run).text();
+  if (!onlySecondSumRemains(run)) return text;
+  return text +
+         "\nthe first sum is finished: bbppi merge --first-only prints its result, unverified";
 }
 
-Json missingOrNull(const Collection& all, const Merged& merged) {
-  if (merged.certificate.complete || merged.conflict) return nullptr;
-  return MissingWorkReport(all).json();
+Json gapsOrNull(const std::optional<SumInFiles>& sum) {
+  if (!sum) return nullptr;
+  Json list = Json::array();
+  for (const Range gap : sum->gaps) list.push_back(rangeObject(gap));
+  return list;
+}
+
+Json missingOrNull(const StoredRun& run) {
+  if (run.finished() || run.conflict()) return nullptr;
+  return MissingWorkReport(run).json();
 }
 
 }  // namespace bbp::app

@@ -11,39 +11,40 @@
 namespace bbp::app {
 namespace {
 
-std::string describeRecord(const SuspectRecord& record, const CollectedFile& file) {
-  const std::string range = fmt::format("its range {}:{}", record.range.low, record.range.high);
-  return printable(fmt::format(" in {} ({})", file.path,
-                               record.device ? onDevice(*record.device, range) : range));
+std::string describeRecord(const StoredRun& run, const FileRecord& record) {
+  std::string where = fmt::format("its range {}:{}", record.range.low, record.range.high);
+  if (record.device != kSeveralDevices) where = onDevice(run.devices[record.device], where);
+  return printable(fmt::format(" in {} ({})", run.files[record.file].path, where));
 }
 
 // A whole run needs no option to repair itself.
-std::string repairCommand(const Collection& all, const SuspectFile& suspect, bool second) {
-  CollectedFile file = all.files[suspect.file];
-  std::string options = second ? " --second" : "";
+std::string repairCommand(const StoredRun& run, const SuspectFile& suspect) {
+  StoredFile file = run.files[suspect.record.file];
+  std::string options = suspect.record.second ? " --second" : "";
   if (!suspect.twinOffset) {
     file.auditingAll = true;
   } else if (file.part || file.range) {
-    options +=
-        fmt::format(" --repair {}:{}", suspect.twinOffset->hex(), suspect.twinOffset->error());
+    options += fmt::format(" --repair {}:{}", suspect.twinOffset->sum.hex(),
+                           suspect.twinOffset->sum.error());
   }
-  return resumeCommand(all, file, options);
+  return resumeCommand(run, file, options);
 }
 
 }  // namespace
 
-std::string describeRepair(const Collection& all, const Evidence& evidence) {
-  const bool second = selfCheckOf(evidence.first) != false;
-  const WholeSum& total = (second ? evidence.second : evidence.first).value();
-  const Suspects suspects = suspectsOf(all, second ? &RunState::second : &RunState::first, total);
-  std::string text = fmt::format("the self-check failed: the {}sum differs from its twin{}",
-                                 second ? "verifying " : "", describeCulprit(total));
-  if (suspects.record)
-    text += describeRecord(*suspects.record, all.files[suspects.files.front().file]);
+std::string describeRepair(const StoredRun& run) {
+  const SumInFiles& sum =
+      (selfCheckOf(run.evidence().first) == false ? run.first : run.second).value();
+  const Suspects suspects = suspectsOf(run, sum);
+  std::string text =
+      fmt::format("the self-check failed: the {}sum {}{}", sum.second ? "verifying " : "",
+                  sum.total.twin ? "differs from its twin" : "is impossible",
+                  describeCulprit({sum.spec, sum.total}));
+  if (suspects.holdsCulprit) text += describeRecord(run, suspects.files.front().record);
   text += suspects.files.size() == 1
               ? "; run this command, then merge again:"
               : "; run these commands in turn until one repairs a range, then merge again:";
-  for (const SuspectFile& file : suspects.files) text += "\n  " + repairCommand(all, file, second);
+  for (const SuspectFile& file : suspects.files) text += "\n  " + repairCommand(run, file);
   if (suspects.leftOut == 0) return text;
   return text + fmt::format(
                     "\nthe next merge goes on to the other {}; or run every part's command again "

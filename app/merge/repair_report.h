@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "bbp/merge/merge.h"
+#include "bbp/merge/stored_run.h"
 
 namespace bbp::app {
 
-// A message, then one indented shell command a line. A sum of `evidence` must fail the self-check.
-std::string describeRepair(const Collection& all, const Evidence& evidence);
+// A message, then one indented shell command a line. A sum of `run` must fail the self-check.
+std::string describeRepair(const StoredRun& run);
 
 }  // namespace bbp::app

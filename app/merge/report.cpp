@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <iostream>
 #include <set>
 
@@ -10,80 +9,71 @@
 #include "app/cli/output.h"
 #include "app/digits/report.h"
 #include "app/merge/repair_report.h"
-#include "bbp/run/joined_run.h"
 #include "bbp/util/text.h"
 
 namespace bbp::app {
-namespace {
 
-std::string describeSkipped(const std::vector<std::string>& paths) {
-  constexpr std::size_t kMostNames = 10;
-  std::string text = fmt::format("skipped {} with no checkpoint", counted(paths.size(), "file"));
-  for (std::size_t i = 0; i < std::min(kMostNames, paths.size()); ++i) {
-    text += (i == 0 ? ": " : ", ") + printable(paths[i]);
+StoredRun loadAndWarn(std::span<const std::string> paths, bool quiet, Extent extent) {
+  StoredRun run = loadStoredRun(paths, extent);
+  if (!run.skipped.empty() && !quiet) {
+    constexpr std::size_t kMostNames = 10;
+    writeMessage(std::cerr, printable(fmt::format("skipped {} with no checkpoint: {}",
+                                                  counted(run.skipped.size(), "file"),
+                                                  listed(run.skipped, kMostNames))));
   }
-  return paths.size() > kMostNames ? text + ", ..." : text;
+  for (const std::string& text : run.warnings) {
+    writeMessage(std::cerr, printable("warning: " + text));
+  }
+  return run;
 }
 
-}  // namespace
-
-void warnOf(const std::vector<std::string>& warnings) {
-  for (const std::string& text : warnings)
-    writeMessage(std::cerr, printable(fmt::format("warning: {}", text)));
+std::optional<std::string> describeFailedCheck(const StoredRun& run) {
+  const Certificate certificate = run.certificate();
+  if (const auto text = run.conflict()) return *text + "; run their commands again with --audit 1";
+  if (certificate.selfCheck == false) return describeRepair(run);
+  if (certificate.verified != false) return std::nullopt;
+  return fmt::format(
+      "verification failed: the two formulas disagree; run {} again with --audit 1 to repair it",
+      run.files.size() == 1 ? "the command" : "each part's command");
 }
 
-Collection collectAndWarn(std::span<const std::string> paths, bool quiet) {
-  Collection all = collect(paths);
-  if (!all.skipped.empty() && !quiet) writeMessage(std::cerr, describeSkipped(all.skipped));
-  warnOf(all.warnings);
-  return all;
-}
-
-std::optional<std::string> describeFailedCheck(const Collection& all, const Merged& merged) {
-  if (merged.conflict) return *merged.conflict + "; run their commands again with --audit 1";
-  if (merged.certificate.selfCheck == false) return describeRepair(all, merged.evidence);
-  if (merged.certificate.verified != false) return std::nullopt;
-  return "verification failed: the two formulas disagree; run each part's command again with "
-         "--audit 1 to repair it";
-}
-
-Result resultOf(const Collection& all, const Merged& merged) {
+Result resultOf(const StoredRun& run) {
+  const Certificate certificate = run.certificate();
   Result result;
-  result.spec = all.first ? all.first->spec : firstSum(requestFor(all)).spec;
-  result.range = wholeRange(result.spec);
-  if (merged.evidence.first) result.share = merged.evidence.first->share;
-  result.complete = merged.evidence.first.has_value();
-  result.verified = merged.certificate.verified;
-  result.selfCheck = merged.certificate.selfCheck;
-  result.digits = merged.certificate.digits;
-  result.hash = merged.certificate.hash;
-  result.computeSeconds = all.seconds;
+  result.spec = run.first.value().spec;
+  result.range = run.first->range;
+  result.complete = run.evidence().first.has_value();
+  if (result.complete) result.share = run.first->total;
+  result.verified = certificate.verified;
+  result.selfCheck = certificate.selfCheck;
+  result.digits = certificate.digits;
+  result.hash = certificate.hash;
+  result.computeSeconds = run.seconds;
   std::set<std::pair<std::string, int>> ranks;
-  for (const auto& [key, entry] : all.devices) {
-    const StoredDevice& device = entry.device;
+  for (std::size_t i = 0; i < run.devices.size(); ++i) {
+    const StoredDevice& device = run.devices[i];
     ranks.emplace(device.host, device.rank);
-    result.workers.push_back({device, entry.records, device.computedWrongly()});
+    result.workers.push_back({device, run.recordsOfDevice[i], device.computedWrongly()});
   }
   result.ranks = static_cast<int>(ranks.size());
   return result;
 }
 
-std::string mergeSummary(const Collection& all, const Merged& merged) {
-  std::string files = std::to_string(all.files.size());
-  if (merged.repeats > 0) {
-    files += fmt::format("; {} given again, in agreement", counted(merged.repeats, "range"));
+std::string mergeSummary(const StoredRun& run) {
+  const SumInFiles& first = run.first.value();
+  const Certificate certificate = run.certificate();
+  std::string files = std::to_string(run.files.size());
+  if (const std::size_t repeats = first.repeats + (run.second ? run.second->repeats : 0)) {
+    files += fmt::format("; {} given again, in agreement", counted(repeats, "range"));
   }
-  const std::optional<bool> verified = merged.certificate.verified;
-  return positionRow(all.position, all.hash) +
-         summaryRow("method", describeMethod(all.first->spec)) + summaryRow("files", files) +
-         summaryRow(
-             "work",
-             fmt::format("{} on {}", counted(merged.evidence.first->share.count, name(all.method)),
-                         counted(all.devices.size(), "device"))) +
-         summaryRow("time", describeDuration(all.seconds) + " computing, over all files") +
-         selfCheckRow(merged.certificate.selfCheck, all.method) +
-         summaryRow("verification",
-                    verified ? describeAgreement(*verified) : "no second sum was given");
+  return positionRow(run.position, run.hash) + summaryRow("method", describeMethod(first.spec)) +
+         summaryRow("files", files) +
+         summaryRow("work", fmt::format("{} on {}", counted(first.total.count, name(run.method)),
+                                        counted(run.devices.size(), "device"))) +
+         summaryRow("time", describeDuration(run.seconds) + " computing, over all files") +
+         selfCheckRow(certificate.selfCheck, run.method) +
+         summaryRow("verification", certificate.verified ? describeAgreement(*certificate.verified)
+                                                         : "no second sum was given");
 }
 
 std::string adviceOnUncertainDigits(const WholeSum& sum, int count) {

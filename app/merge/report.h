@@ -1,27 +1,27 @@
 // The messages of a merge, and its result in the form of that of a run.
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string>
-#include <vector>
 
 #include "app/digits/outcome.h"
-#include "bbp/merge/merge.h"
+#include "bbp/merge/stored_run.h"
 
 namespace bbp::app {
 
-void warnOf(const std::vector<std::string>& warnings);
-
-// As collect(), and says on standard error what it skipped or warns of.
-Collection collectAndWarn(std::span<const std::string> paths, bool quiet);
+// As loadStoredRun(), and says on standard error what it skipped or warns of.
+StoredRun loadAndWarn(std::span<const std::string> paths, bool quiet,
+                      Extent extent = Extent::kWholeRun);
 
 // What disagrees in the files and how to repair it, if anything does.
-std::optional<std::string> describeFailedCheck(const Collection& all, const Merged& merged);
+std::optional<std::string> describeFailedCheck(const StoredRun& run);
 
 // Its share is empty unless the first sum is whole.
-Result resultOf(const Collection& all, const Merged& merged);
+Result resultOf(const StoredRun& run);
 
 // A few lines for standard error. The first sum must be whole.
-std::string mergeSummary(const Collection& all, const Merged& merged);
+std::string mergeSummary(const StoredRun& run);
 
 // What to do about a sum that cannot certify `count` digits.
 std::string adviceOnUncertainDigits(const WholeSum& sum, int count);

@@ -13,18 +13,17 @@ std::string shellQuoted(std::string_view word) {
   return quoted + '\'';
 }
 
-std::string runOptions(const Collection& all, int count) {
-  if (all.hash) {
-    return fmt::format("bbppi hash --up-to {} --count {} --formula {}", all.position - 1, count,
-                       name(all.formula));
+std::string runOptions(const StoredRun& run, int count) {
+  if (run.hash) {
+    return fmt::format("bbppi hash --up-to {} --count {} --formula {}", run.position - 1, count,
+                       name(run.formula));
   }
-  return fmt::format("bbppi --digit {} --count {} --method {} --formula {}", all.position, count,
-                     name(all.method), name(all.formula));
+  return fmt::format("bbppi --digit {} --count {} --method {} --formula {}", run.position, count,
+                     name(run.method), name(run.formula));
 }
 
-std::string resumeCommand(const Collection& all, const CollectedFile& file,
-                          std::string_view options) {
-  std::string command = runOptions(all, file.count).append(options);
+std::string resumeCommand(const StoredRun& run, const StoredFile& file, std::string_view options) {
+  std::string command = runOptions(run, file.count).append(options);
   if (file.part) command += fmt::format(" --part {}/{}", file.part->index, file.part->count);
   if (file.range) command += fmt::format(" --range {}:{}", file.range->low, file.range->high);
   if (file.auditingAll) command += " --audit 1";

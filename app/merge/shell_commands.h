@@ -4,17 +4,16 @@
 #include <string>
 #include <string_view>
 
-#include "bbp/merge/inputs.h"
+#include "bbp/merge/stored_run.h"
 
 namespace bbp::app {
 
 std::string shellQuoted(std::string_view word);
 
 // "bbppi" and the options that name the run.
-std::string runOptions(const Collection& all, int count);
+std::string runOptions(const StoredRun& run, int count);
 
 // `options` is empty, or begins with a space.
-std::string resumeCommand(const Collection& all, const CollectedFile& file,
-                          std::string_view options);
+std::string resumeCommand(const StoredRun& run, const StoredFile& file, std::string_view options);
 
 }  // namespace bbp::app

@@ -1,20 +1,15 @@
 #include "app/status/command.h"
 
-#include <fmt/format.h>
-
 #include <array>
 #include <filesystem>
 #include <iostream>
 
 #include "app/cli/arguments.h"
-#include "app/cli/format.h"
 #include "app/cli/output.h"
-#include "app/digits/report.h"
 #include "app/merge/missing_work_report.h"
 #include "app/merge/report.h"
 #include "app/status/report.h"
-#include "bbp/checkpoint/files.h"
-#include "bbp/run/joined_run.h"
+#include "bbp/util/text.h"
 
 namespace bbp::app {
 namespace {
@@ -32,59 +27,18 @@ shows the whole run that its files belong to, and what is missing.
 Exit codes: 0 finished, 75 not finished, 1 unreadable, 3 a check disagreed.
 )"};
 
-ExitCode reportStatus(const RunState& state, const Arguments& arguments) {
-  const CheckpointStatus status = statusOf(state);
-  const bool wrong = status.certificate.failedCheck();
-  if (status.certificate.selfCheck == false) {
-    const auto& [first, second, workRemains] = status.evidence;
-    const bool inFirst = selfCheckOf(first) == false;
-    writeMessage(std::cerr, fmt::format("the self-check failed: the {}sum differs from its twin{}; "
-                                        "run the command again to repair it",
-                                        inFirst ? "" : "verifying ",
-                                        describeCulprit((inFirst ? first : second).value())));
-  } else if (wrong) {
-    writeMessage(std::cerr,
-                 "verification failed: the two formulas disagree; run the command again with "
-                 "--audit 1 to find and repair the bad ranges");
-  }
-  if (arguments.has("json")) {
-    writeVerdict(jsonLine(statusAsJson(state, status)), wrong);
-  } else if (!arguments.has("quiet")) {
-    const bool heldBack =
-        status.evidence.first && !state.finished() && !state.auditingAll && !wrong;
-    writeVerdict(
-        statusInWords(state, status) + (heldBack ? fmt::format("{}\n", kFirstSumIsFinished) : ""),
-        wrong);
-  }
-  if (wrong) return ExitCode::kWrong;
-  return state.finished() ? ExitCode::kDone : ExitCode::kStopped;
-}
-
-ExitCode reportFolder(const Arguments& arguments) {
-  const Collection all = collectAndWarn(arguments.files(), arguments.has("quiet"));
-  const Merged merged = merge(all, all.count);
-  warnOf(merged.warnings);
-  const std::optional<std::string> failure = describeFailedCheck(all, merged);
+ExitCode reportStatus(const StoredRun& run, const Arguments& arguments) {
+  const std::optional<std::string> failure = describeFailedCheck(run);
   if (failure) writeMessage(std::cerr, printable(*failure, "\n"));
-  const bool finished = merged.certificate.complete;
-  if (arguments.has("json") || !arguments.has("quiet")) {
-    const RunState state = joinedRun(all, merged);
-    CheckpointStatus status = statusOf(state);
-    status.certificate = merged.certificate;
-    if (merged.conflict) status.certificate = Certificate();
-    if (arguments.has("json")) {
-      Json report = statusAsJson(state, status);
-      report.update({{"files", all.files.size()}, {"missing", missingOrNull(all, merged)}});
-      writeVerdict(jsonLine(report), failure.has_value());
-    } else {
-      std::string text =
-          statusInWords(state, status) + summaryRow("files", std::to_string(all.files.size()));
-      if (!finished && !failure) text += printable(describeWhatIsMissing(all, merged), "\n") + '\n';
-      writeVerdict(text, failure.has_value());
-    }
+  if (arguments.has("json")) {
+    writeVerdict(jsonLine(statusAsJson(run, statusOf(run))), failure.has_value());
+  } else if (!arguments.has("quiet")) {
+    std::string text = statusInWords(run, statusOf(run));
+    if (!run.finished() && !failure) text += printable(describeWhatIsMissing(run), "\n") + '\n';
+    writeVerdict(text, failure.has_value());
   }
   if (failure) return ExitCode::kWrong;
-  return finished ? ExitCode::kDone : ExitCode::kStopped;
+  return run.finished() ? ExitCode::kDone : ExitCode::kStopped;
 }
 
 }  // namespace
@@ -97,12 +51,9 @@ ExitCode statusCommand(const Invocation& invocation) {
     throw UsageError("status needs one file, or one folder");
   }
   std::error_code ignored;
-  if (std::filesystem::is_directory(arguments.files().front(), ignored)) {
-    return reportFolder(arguments);
-  }
-  const Loaded loaded = loadState(arguments.files().front());
-  if (loaded.fallback) writeMessage(std::cerr, "warning: " + *loaded.fallback);
-  return reportStatus(loaded.state, arguments);
+  const bool isFolder = std::filesystem::is_directory(arguments.files().front(), ignored);
+  const Extent extent = isFolder ? Extent::kWholeRun : Extent::kOfFile;
+  return reportStatus(loadAndWarn(arguments.files(), arguments.has("quiet"), extent), arguments);
 }
 
 }  // namespace bbp::app

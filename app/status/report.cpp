@@ -8,6 +8,7 @@
 #include "app/cli/format.h"
 #include "app/cli/json.h"
 #include "app/digits/report.h"
+#include "app/merge/missing_work_report.h"
 #include "bbp/devices/device_json.h"
 #include "bbp/util/text.h"
 
@@ -19,17 +20,17 @@ constexpr std::size_t kMostGapsShown = 3;
 
 std::string percent(double fraction) { return fmt::format("{:.1f}%", 100 * fraction); }
 
-std::string describeProgress(const RunState& state, const CheckpointStatus& status) {
-  if (state.finished()) return "finished";
+std::string describeProgress(const StoredRun& run, const RunStatus& status) {
+  if (run.finished()) return "finished";
   constexpr double kNearlyAll = 0.999;  // so that only a covered run shows 100%
   const double done = status.done.fraction;
   return percent(done < 1 ? std::min(done, kNearlyAll) : done) +
-         (state.auditingAll ? ", and an audit is still owed" : ", not finished");
+         (run.auditOwed() ? ", and an audit is still owed" : ", not finished");
 }
 
-std::string describeTime(const RunState& state, const CheckpointStatus& status) {
-  std::string text = describeDuration(state.seconds) + " computing";
-  if (state.finished() || !status.secondsLeft) return text;
+std::string describeTime(const StoredRun& run, const RunStatus& status) {
+  std::string text = describeDuration(run.seconds) + " computing";
+  if (run.finished() || !status.secondsLeft) return text;
   return fmt::format("{}; about {} more at that pace", text, describeDuration(*status.secondsLeft));
 }
 
@@ -47,11 +48,11 @@ std::string describeGaps(const std::vector<Range>& gaps) {
   return listed(ranges, kMostGapsShown);
 }
 
-std::string sumRows(std::string_view label, const StoredSum& sum) {
+std::string sumRows(std::string_view label, const SumInFiles& sum) {
   return summaryRow(label, fmt::format("by {}, formula {}, {} bits, range {}:{}",
                                        name(sum.spec.method), name(sum.spec.formula),
                                        sum.spec.width, sum.range.low, sum.range.high)) +
-         summaryRow("  remaining", describeGaps(sum.gaps()));
+         summaryRow("  remaining", describeGaps(sum.gaps));
 }
 
 std::string workRow(const Work& work, const std::string& who) {
@@ -68,23 +69,27 @@ std::string describeDevice(const StoredDevice& device) {
 }
 
 // Those that computed wrongly come first, then those that did most.
-std::string deviceRows(const RunState& state, const CheckpointStatus& status) {
-  std::vector<std::size_t> order(state.devices.size());
+std::string deviceRows(const StoredRun& run, const RunStatus& status) {
+  std::vector<std::size_t> order(run.devices.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) {
-    return std::pair(state.devices[i].computedWrongly(), status.byDevice[i].fraction);
+    return std::pair(run.devices[i].computedWrongly(), status.byDevice[i].fraction);
   });
   std::string text = summaryRow("devices", std::to_string(order.size()));
   Work rest = status.bySeveralDevices;
   for (std::size_t place = 0; place < order.size(); ++place) {
     const Work& work = status.byDevice[order[place]];
     if (place < kMostDevicesShown) {
-      text += workRow(work, describeDevice(state.devices[order[place]]));
+      text += workRow(work, describeDevice(run.devices[order[place]]));
     } else {
-      rest = {rest.fraction + work.fraction, rest.records + work.records};
+      rest += work;
     }
   }
   return rest.records == 0 ? text : text + workRow(rest, "other devices, or several together");
+}
+
+Certificate certificateOf(const StoredRun& run) {
+  return run.conflict() ? Certificate() : run.certificate();
 }
 
 std::string resultRows(const Certificate& certificate, Method method) {
@@ -101,11 +106,9 @@ std::string resultRows(const Certificate& certificate, Method method) {
 
 constexpr int kStatusSchema = 1;
 
-Json sumOrNull(const std::optional<StoredSum>& sum) {
+Json sumOrNull(const std::optional<SumInFiles>& sum) {
   if (!sum) return nullptr;
-  Json remaining = Json::array();
-  for (const Range gap : sum->gaps()) remaining.push_back(rangeObject(gap));
-  const Share total = sum->total();
+  const Share& total = sum->total;
   return {{"position", exact(sum->spec.position)},
           {"formula", name(sum->spec.formula)},
           {"width", sum->spec.width},
@@ -114,7 +117,7 @@ Json sumOrNull(const std::optional<StoredSum>& sum) {
           {"error", exact(total.sum.error())},
           {"twin", twinOrNull(total, sum->spec.method)},
           {"summands", exact(total.count)},
-          {"remaining", remaining}};
+          {"remaining", gapsOrNull(sum)}};
 }
 
 Json startList(const std::vector<Start>& starts) {
@@ -124,10 +127,10 @@ Json startList(const std::vector<Start>& starts) {
   return list;
 }
 
-Json storedWorkerList(const RunState& state, const CheckpointStatus& status) {
+Json storedWorkerList(const StoredRun& run, const RunStatus& status) {
   Json list = Json::array();
-  for (std::size_t i = 0; i < state.devices.size(); ++i) {
-    const StoredDevice& device = state.devices[i];
+  for (std::size_t i = 0; i < run.devices.size(); ++i) {
+    const StoredDevice& device = run.devices[i];
     Json entry = deviceJson(device);
     entry.erase("threads");  // a checkpoint does not store them
     entry.update({{"units", status.byDevice[i].records},
@@ -140,43 +143,47 @@ Json storedWorkerList(const RunState& state, const CheckpointStatus& status) {
 
 }  // namespace
 
-std::string statusInWords(const RunState& state, const CheckpointStatus& status) {
-  std::string text = positionRow(state.position, state.hash);
-  text += summaryRow("count", std::to_string(state.count));
-  if (state.part) {
-    text += summaryRow("part", fmt::format("{} of {}", state.part->index, state.part->count));
+std::string statusInWords(const StoredRun& run, const RunStatus& status) {
+  std::string text = positionRow(run.position, run.hash);
+  text += summaryRow("count", std::to_string(run.count));
+  if (run.part) {
+    text += summaryRow("part", fmt::format("{} of {}", run.part->index, run.part->count));
   }
-  text += summaryRow("progress", describeProgress(state, status));
-  text += summaryRow("time", describeTime(state, status));
-  text += startRow(state.starts);
-  if (state.first) text += sumRows("first sum", *state.first);
-  if (state.second) text += sumRows("second sum", *state.second);
+  text += summaryRow("progress", describeProgress(run, status));
+  text += summaryRow("time", describeTime(run, status));
+  text += startRow(run.starts);
+  if (run.first) text += sumRows("first sum", *run.first);
+  if (run.second) text += sumRows("second sum", *run.second);
   text += summaryRow("audited", percent(status.audited.fraction));
-  return text + deviceRows(state, status) + resultRows(status.certificate, state.method);
+  return text + deviceRows(run, status) + resultRows(certificateOf(run), run.method) +
+         summaryRow("files", std::to_string(run.files.size()));
 }
 
-Json statusAsJson(const RunState& state, const CheckpointStatus& status) {
+Json statusAsJson(const StoredRun& run, const RunStatus& status) {
+  const Certificate certificate = certificateOf(run);
   return {{"schema", kStatusSchema},
-          {"position", exact(state.position)},
-          {"count", state.count},
-          {"method", name(state.method)},
-          {"formula", name(state.formula)},
-          {"part", partOrNull(state.part)},
-          {"finished", state.finished()},
-          {"complete", status.certificate.complete},
-          {"digits", valueOrNull(status.certificate.digits)},
-          {"up_to", upToOrNull(state.position, state.hash)},
-          {"hash", exactOrNull(status.certificate.hash)},
-          {"self_check", valueOrNull(status.certificate.selfCheck)},
-          {"verified", valueOrNull(status.certificate.verified)},
-          {"audit_owed", state.auditingAll},
+          {"position", exact(run.position)},
+          {"count", run.count},
+          {"method", name(run.method)},
+          {"formula", name(run.formula)},
+          {"part", partOrNull(run.part)},
+          {"finished", run.finished()},
+          {"complete", certificate.complete},
+          {"digits", valueOrNull(certificate.digits)},
+          {"up_to", upToOrNull(run.position, run.hash)},
+          {"hash", exactOrNull(certificate.hash)},
+          {"self_check", valueOrNull(certificate.selfCheck)},
+          {"verified", valueOrNull(certificate.verified)},
+          {"audit_owed", run.auditOwed()},
           {"fraction_done", status.done.fraction},
           {"fraction_audited", status.audited.fraction},
-          {"seconds", {{"compute", state.seconds}, {"left", valueOrNull(status.secondsLeft)}}},
-          {"starts", startList(state.starts)},
-          {"first", sumOrNull(state.first)},
-          {"second", sumOrNull(state.second)},
-          {"workers", storedWorkerList(state, status)}};
+          {"seconds", {{"compute", run.seconds}, {"left", valueOrNull(status.secondsLeft)}}},
+          {"starts", startList(run.starts)},
+          {"first", sumOrNull(run.first)},
+          {"second", sumOrNull(run.second)},
+          {"workers", storedWorkerList(run, status)},
+          {"files", run.files.size()},
+          {"missing", missingOrNull(run)}};
 }
 
 }  // namespace bbp::app

@@ -4,14 +4,14 @@
 #include <string>
 
 #include "app/cli/json.h"
-#include "bbp/checkpoint/status.h"
+#include "bbp/merge/status.h"
 
 namespace bbp::app {
 
 // A screenful, however many devices and gaps there are.
-std::string statusInWords(const RunState& state, const CheckpointStatus& status);
+std::string statusInWords(const StoredRun& run, const RunStatus& status);
 
 // With every device and gap.
-Json statusAsJson(const RunState& state, const CheckpointStatus& status);
+Json statusAsJson(const StoredRun& run, const RunStatus& status);
 
 }  // namespace bbp::app

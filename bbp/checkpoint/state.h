@@ -62,7 +62,8 @@ struct Start {
   bool operator==(const Start&) const = default;
 };
 
-struct RunState {
+// All but the sums.
+struct RunHeader {
   std::uint64_t position = 1;
   int count = 32;
   Method method = Method::kPrime;
@@ -72,14 +73,18 @@ struct RunState {
   std::optional<Part> part;
   std::optional<Range> range;  // as it was asked for; never together with `part`
 
-  // At least one is there. The second is the verifying sum: the other formula, a few digits back.
-  std::optional<StoredSum> first;
-  std::optional<StoredSum> second;
-
   std::vector<Start> starts;  // in order; format 1 did not record them
   std::vector<StoredDevice> devices;
   bool auditingAll = false;  // an audit of every range has been begun and not finished
   double seconds = 0;        // of computing, over all starts
+
+  bool operator==(const RunHeader&) const = default;
+};
+
+struct RunState : RunHeader {
+  // At least one is there. The second is the verifying sum: the other formula, a few digits back.
+  std::optional<StoredSum> first;
+  std::optional<StoredSum> second;
 
   // The records of `sum` that have to be rechecked before it counts: with `auditingAll` all that
   // have not been, and otherwise those of a device that has erred where no twin would show it.

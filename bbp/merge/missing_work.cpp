@@ -4,8 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "bbp/merge/range_graph.h"
-
 namespace bbp {
 namespace {
 
@@ -33,28 +31,26 @@ Part partHolding(const SumSpec& spec, std::uint64_t x, std::uint32_t count) {
 
 }  // namespace
 
-MissingWork missingWorkOf(const CollectedSum& sum) {
-  const Range whole = wholeRange(sum.spec);
-  std::vector<Range> known = rangesOf(sum.pieces);
-  const std::vector<Range> gapsNow = RangeGraph(known, whole).gaps();
+MissingWork missingWorkOf(const SumInFiles& sum) {
+  std::vector<FileRecord> known = sum.pieces;
   MissingWork missing;
   std::set<std::pair<std::uint64_t, std::uint64_t>> resumed;  // one of two copies is enough
   for (const FileCoverage& coverage : sum.coverages) {
-    if (coverage.finished || !firstOverlap(gapsNow, coverage.range)) continue;
+    if (coverage.finished || !firstOverlap(sum.gaps, coverage.range)) continue;
     if (!resumed.emplace(coverage.range.low, coverage.range.high).second) continue;
     missing.filesToResume.push_back(coverage.file);
-    known.push_back(coverage.range);
+    known.push_back({{coverage.range, Share::zero(sum.spec.width)}});
   }
-  missing.gaps = RangeGraph(known, whole).gaps();
-  for (const Range range : known) {
-    if (!missing.overlap) missing.overlap = firstOverlap(missing.gaps, range);
+  missing.gaps = assemble(sum.spec, sum.range, known).gaps;
+  for (const Record& record : known) {
+    if (!missing.overlap) missing.overlap = firstOverlap(missing.gaps, record.range);
   }
   return missing;
 }
 
-std::vector<std::uint32_t> partCountsOf(const Collection& all) {
+std::vector<std::uint32_t> partCountsOf(const StoredRun& run) {
   std::set<std::uint32_t> counts;
-  for (const CollectedFile& file : all.files) {
+  for (const StoredFile& file : run.files) {
     if (file.part) counts.insert(file.part->count);
   }
   return {counts.rbegin(), counts.rend()};

@@ -1,4 +1,4 @@
-// What is still to be computed before a collection adds up.
+// What is still to be computed before a stored run adds up.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "bbp/merge/inputs.h"
+#include "bbp/merge/stored_run.h"
 
 namespace bbp {
 
@@ -25,10 +25,10 @@ struct MissingWork {
   std::optional<Range> overlap;  // the first part of a gap that a piece covers but cannot supply
 };
 
-MissingWork missingWorkOf(const CollectedSum& sum);
+MissingWork missingWorkOf(const SumInFiles& sum);
 
 // The sizes of the job arrays that the files belong to, largest first.
-std::vector<std::uint32_t> partCountsOf(const Collection& all);
+std::vector<std::uint32_t> partCountsOf(const StoredRun& run);
 
 // The parts of one of those arrays that make up exactly `gap`.
 std::optional<PartSpan> partsFilling(const SumSpec& spec, Range gap,

@@ -1,8 +1,8 @@
 #include "bbp/merge/suspects.h"
 
 #include <algorithm>
-#include <cstdint>
-#include <tuple>
+#include <map>
+#include <utility>
 
 #include "bbp/checkpoint/diagnosis.h"
 
@@ -11,48 +11,49 @@ namespace {
 
 constexpr std::size_t kMostFiles = 20;
 
-Interval twinMinusSum(const Share& share) { return -share.sum += share.twin.value(); }
-
 // Over all files twin - sum has to be 0, so one file's is minus that of the rest.
-std::optional<Interval> twinOffsetOf(const StoredSum& sum, const Share& total) {
-  const Share own = sum.total();
-  if (!sum.finished() || !own.twin) return std::nullopt;
-  return -twinMinusSum(total).without(twinMinusSum(own));
-}
-
-std::vector<FileCoverage> likeliestFirst(std::vector<FileCoverage> coverages,
-                                         const Diagnosis& diagnosis) {
-  std::erase_if(coverages, [](const FileCoverage& coverage) { return coverage.range.empty(); });
-  std::ranges::stable_sort(coverages, {}, [&](const FileCoverage& coverage) {
-    const auto firstPlace = diagnosis.suspicionOf({coverage.range, {}}, true).place;
-    return std::tuple(firstPlace, !coverage.implausible, coverage.audited);
-  });
-  return coverages;
+std::optional<Share> twinOffsetOf(const SumInFiles& sum, std::size_t file) {
+  Share own = Share::zero(sum.spec.width);
+  for (const FileRecord& piece : sum.pieces) {
+    if (piece.file == file) own += piece.share;
+  }
+  const std::optional<Share> ofAll = sum.total.twinMinusSum();
+  const std::optional<Share> ofFile = own.twinMinusSum();
+  if (!ofAll || !ofFile || ofAll->agreesWith(Share::zero(sum.spec.width)) ||
+      !std::ranges::find(sum.coverages, file, &FileCoverage::file)->finished) {
+    return std::nullopt;
+  }
+  Share offset = -* ofAll += *ofFile;
+  offset.sum = -ofAll->sum.without(ofFile->sum);  // the same value, with the bound of the rest
+  return offset;
 }
 
 }  // namespace
 
-Suspects suspectsOf(const Collection& all, WhichSum which, const WholeSum& total) {
-  const Diagnosis diagnosis(total.spec, total.share.twinMinusSum());
-  const std::optional<Culprit>& culprit = diagnosis.culprit();
-  const std::vector<FileCoverage> coverages = likeliestFirst(
-      (which == &RunState::first ? all.first : all.second).value().coverages, diagnosis);
-  Suspects suspects;
-  for (const FileCoverage& coverage : coverages) {
-    if (suspects.files.size() == kMostFiles) break;
-    const RunState state = reload(all.files[coverage.file], total.spec, which);
-    const StoredSum& sum = (state.*which).value();
-    suspects.files.push_back({coverage.file, twinOffsetOf(sum, total.share)});
-    if (!culprit || suspects.files.size() > 1) continue;
-    const auto record = std::ranges::find_if(
-        sum.records, [&](const Record& each) { return each.range.contains(culprit->number); });
-    if (record == sum.records.end()) continue;
-    suspects.record = {record->range, std::nullopt};
-    if (record->device != kSeveralDevices) suspects.record->device = state.devices[record->device];
-    // If it has been computed twice already, the fault may well be a multiple in another file.
-    if (!record->audited) return suspects;
+Suspects suspectsOf(const StoredRun& run, const SumInFiles& sum) {
+  const Diagnosis diagnosis(sum.spec, sum.total.twinMinusSum());
+  std::map<std::size_t, std::pair<Suspicion, FileRecord>> likeliestOfFile;
+  run.forEachRecord(sum, sum.pieces, [&](const FileRecord& record) {
+    const bool trusted =
+        record.device == kSeveralDevices || !run.devices[record.device].computedWrongly();
+    const Suspicion suspicion = diagnosis.suspicionOf(record, trusted);
+    const auto [kept, isNew] = likeliestOfFile.try_emplace(record.file, suspicion, record);
+    if (suspicion < kept->second.first) kept->second = {suspicion, record};
+  });
+  std::multimap<Suspicion, const FileRecord*> ranked;
+  for (const auto& [file, likeliest] : likeliestOfFile) {
+    ranked.emplace(likeliest.first, &likeliest.second);
   }
-  suspects.leftOut = coverages.size() - suspects.files.size();
+  Suspects suspects;
+  for (const auto& [suspicion, record] : ranked) {
+    if (suspects.files.size() == kMostFiles) break;
+    suspects.files.push_back({*record, twinOffsetOf(sum, record->file)});
+    if (suspicion.place != 0 || suspects.files.size() > 1) continue;
+    suspects.holdsCulprit = true;
+    // If it has been computed twice already, the fault may well be a multiple in another file.
+    if (!suspicion.audited) return suspects;
+  }
+  suspects.leftOut = ranked.size() - suspects.files.size();
   return suspects;
 }
 

@@ -8,7 +8,7 @@
 
 #include "bbp/checkpoint/certify.h"
 #include "bbp/checkpoint/files.h"
-#include "bbp/checkpoint/status.h"
+#include "bbp/merge/status.h"
 #include "bbp/util/time.h"
 
 namespace bbp {
@@ -33,10 +33,10 @@ bool passedOwnChecks(const Result& result) {
 }
 
 bool passedFullAudit(const Request& request) {
-  const RunState state = loadState(request.checkpoint.value()).state;
-  const CheckpointStatus status = statusOf(state);
-  return status.certificate.digits && status.audited.records == status.done.records &&
-         (state.second || !request.verify);
+  const StoredRun run = loadStoredRun({&request.checkpoint.value(), 1}, Extent::kOfFile);
+  const RunStatus status = statusOf(run);
+  return run.certificate().digits && status.audited.records == status.done.records &&
+         (run.second || !request.verify);
 }
 
 }  // namespace

@@ -1,12 +1,16 @@
 // Any bytes are either refused, or give a state that can be reported on and written back.
+#include <unistd.h>
+
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
 #include <string_view>
 
 #include "bbp/checkpoint/format.h"
 #include "bbp/checkpoint/framing.h"
-#include "bbp/checkpoint/status.h"
+#include "bbp/merge/status.h"
+#include "bbp/util/file.h"
 
 namespace {
 
@@ -18,7 +22,13 @@ void check(const std::string& text) {
     return;
   }
   if (bbp::parseState(bbp::formatState(state)) != state) std::abort();
-  const double done = bbp::statusOf(state).done.fraction;
+  const std::string path =
+      std::filesystem::temp_directory_path() / ("bbppi-fuzz-" + std::to_string(getpid()));
+  bbp::replaceFile(path, text);
+  const bbp::StoredRun run = bbp::loadStoredRun({&path, 1}, bbp::Extent::kOfFile);
+  const double done = bbp::statusOf(run).done.fraction;
+  std::filesystem::remove(path);
+  if (run.certificate().complete && !state.finished()) std::abort();
   if (!(done >= 0 && done <= 1)) std::abort();
 }
 

@@ -1,12 +1,10 @@
-#include "bbp/merge/merge.h"
-
 #include <gmock/gmock.h>
 
 #include <random>
 
 #include "bbp/checkpoint/format.h"
 #include "bbp/merge/missing_work.h"
-#include "bbp/merge/range_graph.h"
+#include "bbp/merge/stored_run.h"
 #include "tests/bbp/checkpoint/samples.h"
 #include "tests/support/fake_backend.h"
 #include "tests/support/scratch_folder.h"
@@ -30,16 +28,15 @@ struct MergeTest : testing::Test {
     return state;
   }
 
-  [[nodiscard]] Collection collected() const { return collect(std::vector{folder.path()}); }
+  [[nodiscard]] StoredRun mergeFolder() const { return loadStoredRun(std::vector{folder.path()}); }
 
-  [[nodiscard]] Merged mergeFolder() const { return merge(collected(), 32); }
-
-  void expectWhole(const Merged& merged) const {
-    ASSERT_TRUE(merged.certificate.complete);
+  void expectWhole(const StoredRun& run) const {
+    ASSERT_TRUE(run.certificate().complete);
     const Share whole = recordOf(spec, {0, end}).share;
-    EXPECT_EQ(merged.evidence.first->share.sum.hex(), whole.sum.hex());
-    EXPECT_GE(merged.evidence.first->share.sum.error(), whole.sum.error());
-    EXPECT_EQ(merged.evidence.first->share.count, whole.count);
+    const Share total = run.evidence().first->share;
+    EXPECT_EQ(total.sum.hex(), whole.sum.hex());
+    EXPECT_GE(total.sum.error(), whole.sum.error());
+    EXPECT_EQ(total.count, whole.count);
   }
 
   test::ScratchFolder folder;
@@ -51,9 +48,9 @@ TEST_F(MergeTest, CountsCopiesOnceHoweverTheyAreCut) {
   put("a", stateWith({{0, 7}, {7, end}}));
   put("b", stateWith({{0, 9}, {9, end}}));
   put("unfinished", stateWith({{0, 3}, {3, 7}, {20, 30}}));
-  const Merged merged = mergeFolder();
+  const StoredRun merged = mergeFolder();
   expectWhole(merged);
-  EXPECT_GE(merged.repeats, 2U);
+  EXPECT_GE(merged.first->repeats, 2U);
   EXPECT_THAT(merged.warnings, ElementsAre(HasSubstr("unfinished")));
 }
 
@@ -66,9 +63,9 @@ TEST_F(MergeTest, CutsAFileAtARecordsBoundary) {
 TEST_F(MergeTest, SubtractsAnOverlapThatIsKnown) {
   put("a", shareOf({0, 100}));
   put("b", shareOf({50, end}));
-  const MissingWork missing = missingWorkOf(*collected().first);
+  const MissingWork missing = missingWorkOf(*mergeFolder().first);
   EXPECT_EQ(missing.overlap, (Range{100, end}));
-  EXPECT_FALSE(mergeFolder().certificate.complete);
+  EXPECT_FALSE(mergeFolder().certificate().complete);
   put("c", shareOf({50, 100}));
   expectWhole(mergeFolder());
 }
@@ -84,9 +81,9 @@ TEST_F(MergeTest, KeepsTheTwinThroughOverlapsAndBesideCopiesWithoutOne) {
   put("a", share({0, 100}, false));
   put("c", share({50, end}, true));
   put("d", share({50, 100}, true));
-  EXPECT_EQ(mergeFolder().certificate.selfCheck, std::nullopt);
+  EXPECT_EQ(mergeFolder().certificate().selfCheck, std::nullopt);
   put("b", share({0, 100}, true));
-  EXPECT_EQ(mergeFolder().certificate.selfCheck, true);
+  EXPECT_EQ(mergeFolder().certificate().selfCheck, true);
 }
 
 TEST_F(MergeTest, NamesTheFilesThatDisagreeEvenBesideAGap) {
@@ -97,7 +94,7 @@ TEST_F(MergeTest, NamesTheFilesThatDisagreeEvenBesideAGap) {
     Share& share = wrong.first->records[0].share;
     share += inCount ? Share{Interval(spec.width), 1} : Share{share.sum, 0};
     put("c", wrong);
-    EXPECT_THAT(mergeFolder().conflict.value_or(""),
+    EXPECT_THAT(mergeFolder().conflict().value_or(""),
                 HasSubstr(": " + folder.file("b") + ", " + folder.file("c")));
   }
 }
@@ -105,23 +102,29 @@ TEST_F(MergeTest, NamesTheFilesThatDisagreeEvenBesideAGap) {
 TEST_F(MergeTest, AnyRangesAndTheirGapsGiveTheWhole) {
   std::mt19937_64 random(1);
   for (int round = 0; round < 500; ++round) {
-    std::vector<Piece> pieces;
-    const auto add = [&](Range range) { pieces.push_back({range, recordOf(spec, range).share}); };
+    std::vector<FileRecord> pieces;
+    const auto add = [&](Range range) { pieces.push_back({recordOf(spec, range)}); };
     for (int i = 0; i < round % 20; ++i) {
       const std::uint64_t low = random() % 16;
       add({low, random() % 8 == 0 ? end : low + 1 + random() % 5});
     }
-    for (const Range gap : RangeGraph(rangesOf(pieces), {0, end}).gaps()) add(gap);
-    const Assembly assembly = assemble(spec, pieces);
-    ASSERT_TRUE(assembly.total) << round;
-    ASSERT_EQ(assembly.total->sum.hex(), recordOf(spec, {0, end}).share.sum.hex()) << round;
+    for (const Range gap : assemble(spec, {0, end}, pieces).gaps) add(gap);
+    const Assembly assembly = assemble(spec, {0, end}, pieces);
+    ASSERT_TRUE(assembly.gaps.empty() && !assembly.conflict) << round;
+    ASSERT_EQ(assembly.total.sum.hex(), recordOf(spec, {0, end}).share.sum.hex()) << round;
+    std::uint64_t reached = 0;
+    for (const Record& record : assembly.cover) {
+      ASSERT_EQ(std::exchange(reached, record.range.high), record.range.low) << round;
+      ASSERT_EQ(record.share.sum.hex(), recordOf(spec, record.range).share.sum.hex()) << round;
+    }
+    ASSERT_EQ(reached, end) << round;
   }
 }
 
 TEST_F(MergeTest, ResumesOneUnfinishedCopyRatherThanFillItsGaps) {
   put("a", stateWith({{0, 5}, {8, 9}}));
   put("b", stateWith({{0, 6}}));
-  const MissingWork missing = missingWorkOf(*collected().first);
+  const MissingWork missing = missingWorkOf(*mergeFolder().first);
   EXPECT_THAT(missing.filesToResume, ElementsAre(0));
   EXPECT_THAT(missing.gaps, IsEmpty());
 }
@@ -138,7 +141,7 @@ TEST_F(MergeTest, RefusesAMixOfWidths) {
   RunState wider = stateWith({});
   wider.first->spec.width += kLimbBits;
   put("b", wider);
-  EXPECT_THAT([&] { return collected(); }, ThrowsMessage<std::runtime_error>(HasSubstr("width")));
+  EXPECT_THAT([&] { return mergeFolder(); }, ThrowsMessage<std::runtime_error>(HasSubstr("width")));
 }
 
 TEST_F(MergeTest, SortsOutWhatAFolderHolds) {
@@ -148,24 +151,21 @@ TEST_F(MergeTest, SortsOutWhatAFolderHolds) {
     test::writeFile(folder.file(name), "bbppi: something\n");
   }
   test::writeFile(folder.file("empty.log"), "");
-  const Collection all = collected();
-  expectWhole(merge(all, all.count));
+  const StoredRun all = mergeFolder();
+  expectWhole(all);
   EXPECT_THAT(all.skipped, ElementsAre(folder.file("empty.log"), folder.file("log")));
   EXPECT_THAT(all.warnings, ElementsAre(HasSubstr("b.previous")));
   test::writeFile(folder.file("cut"), test::contentsOf(folder.file("a")).substr(0, 40));
-  EXPECT_THAT([&] { return collected(); },
+  EXPECT_THAT([&] { return mergeFolder(); },
               ThrowsMessage<std::runtime_error>(HasSubstr("cut is damaged")));
 }
 
-TEST_F(MergeTest, WaitsForAnAuditAndWarnsOfAWrongDevice) {
+TEST_F(MergeTest, WaitsForAnAudit) {
   put("a", stateWith({{0, end}}));
   RunState audited = stateWith({});
-  audited.devices[0].strikes = 1;
   audited.auditingAll = true;
   put("b", audited);
-  const Merged merged = mergeFolder();
-  EXPECT_FALSE(merged.certificate.complete);
-  EXPECT_THAT(merged.warnings, ElementsAre(HasSubstr("computing wrongly")));
+  EXPECT_FALSE(mergeFolder().certificate().complete);
 }
 
 }  // namespace

@@ -1,0 +1,68 @@
+#include "bbp/merge/joined_run.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "bbp/plan/cost_model.h"
+
+namespace bbp {
+namespace {
+
+// Joins neighbours until at most `most` records are left, or none adjoin. They grow no larger than
+// they must, for an audit to choose from.
+void shrink(StoredSum& sum, std::size_t most) {
+  std::ranges::sort(sum.records, {}, [](const Record& record) { return record.range.low; });
+  const CostModel model(sum.spec);
+  const double whole = model.cost(sum.range);
+  for (const bool onlyAlike : {true, false}) {
+    for (double largest = whole / static_cast<double>(most);
+         sum.records.size() > most && largest < 4 * whole; largest *= 2) {
+      std::size_t kept = 0;
+      for (Record& record : std::span(sum.records).subspan(1)) {
+        Record& last = sum.records[kept];
+        const bool alike = last.device == record.device && last.audited == record.audited;
+        if (last.range.high == record.range.low && (alike || !onlyAlike) &&
+            model.cost({last.range.low, record.range.high}) <= largest) {
+          last.join(record);
+        } else {
+          std::swap(sum.records[++kept], record);
+        }
+      }
+      sum.records.resize(kept + 1);
+    }
+  }
+}
+
+StoredSum joinedSum(const StoredRun& run, const SumInFiles& files) {
+  StoredSum sum{files.spec, files.range, {}};
+  const std::size_t most = mostRecords(sum.spec.width);
+  std::size_t room = 2 * most;
+  run.forEachRecord(files, files.cover, [&](const Record& record) {
+    sum.records.push_back(record);
+    if (sum.records.size() < room) return;
+    shrink(sum, most);
+    room = sum.records.size() + most;
+  });
+  shrink(sum, most);
+  if (!sum.finished() || !sum.total().agreesWith(files.total)) {
+    throw std::runtime_error("a file was changed while it was being read");
+  }
+  return sum;
+}
+
+}  // namespace
+
+RunState joinedRun(const StoredRun& run) {
+  RunState state;
+  static_cast<RunHeader&>(state) = run;
+  for (const SumInFiles* sum : run.sums()) {
+    (sum->second ? state.second : state.first) = joinedSum(run, *sum);
+  }
+  return state;
+}
+
+}  // namespace bbp
