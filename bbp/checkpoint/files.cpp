@@ -1,7 +1,6 @@
 #include "bbp/checkpoint/files.h"
 
 #include <fmt/format.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <cerrno>
@@ -74,34 +73,13 @@ bool isStillAt(const Descriptor& file, const std::string& path) {
 
 enum class Lock : std::uint8_t { kHeld, kBusy, kUnsupported };
 
-Lock outcomeOf(int status) {
-  if (status == 0) return Lock::kHeld;
-  return errno == EAGAIN || errno == EACCES ? Lock::kBusy : Lock::kUnsupported;
-}
-
-Lock lockByFlock(const Descriptor& file) {
-  return outcomeOf(flock(file.number(), LOCK_EX | LOCK_NB));
-}
-
-Lock lockByFcntl(const Descriptor& file) {
+// By fcntl, since on GPFS the lock of flock does not reach other nodes.
+Lock tryToLock(const Descriptor& file) {
   struct flock whole = {};
   whole.l_type = F_WRLCK;
   whole.l_whence = SEEK_SET;
-  return outcomeOf(fcntl(file.number(), F_OFD_SETLK, &whole));
-}
-
-// On GPFS only fcntl's lock reaches other nodes, and release 0.1.0 takes only that of flock.
-Lock lockBothWays(const Descriptor& file) {
-  const Lock byFlock = lockByFlock(file);
-  if (byFlock == Lock::kBusy) return byFlock;
-  Lock byFcntl = lockByFcntl(file);
-  if (byFcntl == Lock::kBusy && byFlock == Lock::kHeld) {
-    // Some network file systems make one kind of the other, so the obstacle may be our own lock.
-    flock(file.number(), LOCK_UN);
-    byFcntl = lockByFcntl(file);
-    if (byFcntl == Lock::kHeld) lockByFlock(file);
-  }
-  return byFcntl == Lock::kUnsupported ? byFlock : byFcntl;
+  if (fcntl(file.number(), F_OFD_SETLK, &whole) == 0) return Lock::kHeld;
+  return errno == EAGAIN || errno == EACCES ? Lock::kBusy : Lock::kUnsupported;
 }
 
 }  // namespace
@@ -130,7 +108,7 @@ FileLock::FileLock(const std::string& checkpoint) : path_(checkpoint + kLockEndi
   for (int i = 0; i < kAttempts; ++i) {
     file_ = Descriptor(path_, O_RDWR | O_CREAT | O_NOFOLLOW);
     if (!file_.isOpen()) throwCannotWrite(checkpoint);
-    const Lock lock = lockBothWays(file_);
+    const Lock lock = tryToLock(file_);
     if (lock == Lock::kBusy) break;
     held_ = lock == Lock::kHeld;
     if (!held_ || isStillAt(file_, path_)) return;

@@ -1,7 +1,6 @@
 #include "bbp/checkpoint/checkpoint.h"
 
 #include <gmock/gmock.h>
-#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -179,25 +178,22 @@ TEST_F(CheckpointTest, SavesAndLocksBehindALink) {
   EXPECT_THAT(refusalOf(path), HasSubstr("in use")) << "a refused run must leave the lock";
 }
 
-// Release 0.1.0 takes only flock, and a run on another node of GPFS shows only fcntl.
-TEST_F(CheckpointTest, ExcludesAndHeedsLocksOfEitherKind) {
-  for (const bool byFlock : {true, false}) {
-    const auto locks = [&](const Descriptor& file) {
-      struct flock whole = {};
-      whole.l_type = F_WRLCK;
-      return (byFlock ? flock(file.number(), LOCK_EX | LOCK_NB)
-                      : fcntl(file.number(), F_OFD_SETLK, &whole)) == 0;
-    };
-    {
-      const Checkpoint checkpoint = open(path);
-      const Descriptor other(path + kLockEnding, O_RDWR);
-      ASSERT_TRUE(other.isOpen());
-      EXPECT_FALSE(locks(other)) << byFlock;
-    }
-    const Descriptor other(path + kLockEnding, O_RDWR | O_CREAT);
-    ASSERT_TRUE(locks(other));
-    EXPECT_THAT(refusalOf(path), HasSubstr("in use")) << byFlock;
+// A run on another node of GPFS shows no other kind.
+TEST_F(CheckpointTest, ExcludesAndHeedsLocksByFcntl) {
+  const auto locks = [&](const Descriptor& file) {
+    struct flock whole = {};
+    whole.l_type = F_WRLCK;
+    return fcntl(file.number(), F_OFD_SETLK, &whole) == 0;
+  };
+  {
+    const Checkpoint checkpoint = open(path);
+    const Descriptor other(path + kLockEnding, O_RDWR);
+    ASSERT_TRUE(other.isOpen());
+    EXPECT_FALSE(locks(other));
   }
+  const Descriptor other(path + kLockEnding, O_RDWR | O_CREAT);
+  ASSERT_TRUE(locks(other));
+  EXPECT_THAT(refusalOf(path), HasSubstr("in use"));
 }
 
 TEST_F(CheckpointTest, OutlastsAFullDisk) {
