@@ -9,8 +9,8 @@
 
 namespace bbp {
 
-// Well above the 50 MB that a run can write.
-inline constexpr std::size_t kMostFileBytes = std::size_t{64} << 20;
+// Well above the 150 MB that a merge can write.
+inline constexpr std::size_t kMostFileBytes = std::size_t{256} << 20;
 
 // `body` is whole lines.
 std::string addFraming(std::string_view body);

@@ -17,11 +17,6 @@ void require(bool holds, const char* otherwise) {
   if (!holds) throw std::invalid_argument(otherwise);
 }
 
-// More than mostRecords: this is what format 1 allowed, whose records have no twin.
-std::size_t mostRecordsToRead(int width) {
-  return 20'000'000 / (static_cast<std::size_t>(width) / 4 + 110);
-}
-
 void checkInterval(const Interval& interval, int width, std::uint64_t& errorSoFar) {
   require(interval.width() == width, "a record has another width than its sum");
   require(!__builtin_add_overflow(errorSoFar, interval.error(), &errorSoFar),
@@ -29,7 +24,7 @@ void checkInterval(const Interval& interval, int width, std::uint64_t& errorSoFa
 }
 
 void checkRecords(const StoredSum& sum, std::size_t devices) {
-  require(sum.records.size() <= mostRecordsToRead(sum.spec.width), "a sum has too many records");
+  require(sum.records.size() <= mostRecordsInFile(sum.spec.width), "a sum has too many records");
   std::uint64_t reached = sum.range.low;
   std::uint64_t error = 0;
   for (const Record& record : sum.records) {

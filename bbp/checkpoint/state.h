@@ -106,6 +106,9 @@ inline std::size_t recordBytes(int width) { return static_cast<std::size_t>(widt
 // The most records that a run keeps of a sum of this width, so that a file stays under 50 MB.
 inline std::size_t mostRecords(int width) { return 20'000'000 / recordBytes(width); }
 
+// The most that a file may hold, which leaves a merge room for each of 100,000 parts.
+inline std::size_t mostRecordsInFile(int width) { return 64'000'000 / recordBytes(width); }
+
 inline constexpr std::size_t kMostDevices = 1'000'000;
 inline constexpr std::size_t kMostStarts = 10'000;
 

@@ -39,7 +39,7 @@ void shrink(StoredSum& sum, std::size_t most) {
 
 StoredSum joinedSum(const StoredRun& run, const SumInFiles& files) {
   StoredSum sum{files.spec, files.range, {}};
-  const std::size_t most = mostRecords(sum.spec.width);
+  const std::size_t most = mostRecordsInFile(sum.spec.width);
   std::size_t room = 2 * most;
   run.forEachRecord(files, files.cover, [&](const Record& record) {
     sum.records.push_back(record);

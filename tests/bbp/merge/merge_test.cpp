@@ -3,6 +3,7 @@
 #include <random>
 
 #include "bbp/checkpoint/format.h"
+#include "bbp/merge/joined_run.h"
 #include "bbp/merge/missing_work.h"
 #include "bbp/merge/stored_run.h"
 #include "tests/bbp/checkpoint/samples.h"
@@ -158,6 +159,31 @@ TEST_F(MergeTest, SortsOutWhatAFolderHolds) {
   test::writeFile(folder.file("cut"), test::contentsOf(folder.file("a")).substr(0, 40));
   EXPECT_THAT([&] { return mergeFolder(); },
               ThrowsMessage<std::runtime_error>(HasSubstr("cut is damaged")));
+}
+
+TEST_F(MergeTest, JoinsTheRecordsOfOneDeviceBeforeThoseOfSeveral) {
+  EXPECT_GT(mostRecordsInFile(240), 150'000U);
+  spec.width = 100 * kLimbBits;  // so that a file holds few
+  const std::uint64_t most = mostRecordsInFile(spec.width);
+  for (const bool interleaved : {false, true}) {
+    for (std::uint64_t file = 0; file < 2; ++file) {
+      RunState state = stateWith({});
+      state.first->spec = spec;
+      state.first->range = wholeRange(spec);
+      state.devices.push_back(state.devices[0]);
+      state.devices[1].host = "n2";
+      const std::uint64_t count = most * 2 / 3;
+      for (std::uint64_t i = file * count; i < (file + 1) * count; ++i) {
+        const Range range{i, i + 1 == 2 * count ? state.first->range.high : i + 1};
+        state.first->records.push_back(recordOf(spec, range));
+        state.first->records.back().device = (interleaved ? i : i / 2) % 2;
+      }
+      put(std::to_string(file), state);
+    }
+    const std::vector<Record> records = joinedRun(mergeFolder()).first->records;
+    EXPECT_LE(records.size(), most);
+    EXPECT_EQ(std::ranges::count(records, kSeveralDevices, &Record::device) > 0, interleaved);
+  }
 }
 
 TEST_F(MergeTest, WaitsForAnAudit) {
