@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <stdexcept>
 #include <string_view>
 #include <tuple>
@@ -100,7 +101,10 @@ class Loader {
     if (extent == Extent::kWholeRun) widenToWholeRun();
     if (run_.first) resolveOverlaps(*run_.first);
     if (run_.second) resolveOverlaps(*run_.second);
-    if (run_.files.size() > 1) orderStarts();
+    if (run_.files.size() > 1) {
+      orderStarts();
+      oweAuditsAcrossFiles();
+    }
     return std::move(run_);
   }
 
@@ -161,6 +165,7 @@ class Loader {
     for (Record& record : stored.records) {
       record.device = file.inRun(record.device);
       if (record.device != kSeveralDevices) ++run_.recordsOfDevice[record.device];
+      if (!record.audited) unaudited_.emplace(index, record.device, second);
       addToPieces(sum.pieces, {std::move(record), index, second});
     }
   }
@@ -205,6 +210,32 @@ class Loader {
     }
   }
 
+  // A recheck mends only its own file, but a device that erred may have worked for others. A GPU
+  // is known by its UUID, whatever rank drove it.
+  void oweAuditsAcrossFiles() {
+    std::map<std::string, StoredDevice> wrongGpus;
+    for (const StoredDevice& device : run_.devices) {
+      if (!device.computedWrongly() || device.info.uuid.empty()) continue;
+      wrongGpus.try_emplace(device.info.uuid, device).first->second.evadedTwin |= device.evadedTwin;
+    }
+    for (const SumInFiles* sum : run_.sums()) {
+      const bool covered = std::ranges::all_of(
+          sum->cover, [&](const Record& piece) { return piece.share.isCoveredByTwin(sum->spec); });
+      const auto isDistrusted = [&](DeviceId id) {
+        const auto gpu = wrongGpus.find(run_.devices[id].info.uuid);
+        const StoredDevice& device = gpu == wrongGpus.end() ? run_.devices[id] : gpu->second;
+        return device.evadedTwin || (!covered && device.computedWrongly());
+      };
+      for (const auto& [index, device, second] : unaudited_) {
+        StoredFile& file = run_.files[index];
+        if (second != sum->second || file.auditOwed) continue;
+        file.auditOwed = file.auditingAll = device == kSeveralDevices
+                                                ? std::ranges::any_of(file.devices, isDistrusted)
+                                                : isDistrusted(device);
+      }
+    }
+  }
+
   // Keeps the latest, if there are too many.
   void orderStarts() {
     std::vector<Start>& starts = run_.starts;
@@ -216,6 +247,7 @@ class Loader {
 
   StoredRun run_;
   std::map<std::tuple<std::string, int, std::string, std::string>, DeviceId> ids_;
+  std::set<std::tuple<std::size_t, DeviceId, bool>> unaudited_;  // file, device, and second sum
 };
 
 }  // namespace

@@ -186,6 +186,33 @@ TEST_F(MergeTest, JoinsTheRecordsOfOneDeviceBeforeThoseOfSeveral) {
   }
 }
 
+TEST_F(MergeTest, OwesAnAuditOfAWrongDevicesOtherFilesWhereNoTwinCoversThem) {
+  for (const bool twins : {false, true}) {
+    for (const bool evaded : {false, true}) {
+      RunState caught = shareOf({0, 10});
+      RunState other = shareOf({10, end});
+      for (RunState* state : {&caught, &other}) {
+        state->devices[0].info = {DeviceKind::kGpu, "Some GPU", "GPU-5f1c"};
+        Share& share = state->first->records[0].share;
+        if (twins) share.twin = share.sum;
+      }
+      caught.devices[0].rank = 3;
+      caught.devices[0].strikes = 1;
+      caught.devices[0].evadedTwin = evaded;
+      caught.first->records[0].audited = true;
+      put("a", caught);
+      put("b", other);
+      const StoredRun run = mergeFolder();
+      EXPECT_EQ(run.finished(), twins && !evaded);
+      EXPECT_FALSE(run.files[0].auditOwed);
+      EXPECT_EQ(run.files[1].auditingAll, !run.finished());
+      other.first->records[0].audited = true;
+      put("b", other);
+      EXPECT_TRUE(mergeFolder().finished());
+    }
+  }
+}
+
 TEST_F(MergeTest, WaitsForAnAudit) {
   put("a", stateWith({{0, end}}));
   RunState audited = stateWith({});
