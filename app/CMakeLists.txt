@@ -27,6 +27,7 @@ add_library(bbp_app STATIC
   hash/command.cpp
   merge/command.cpp
   merge/missing_work_report.cpp
+  merge/output.cpp
   merge/repair_report.cpp
   merge/report.cpp
   merge/shell_commands.cpp

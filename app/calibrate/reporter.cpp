@@ -23,6 +23,10 @@ namespace {
 
 using calibration::Calibration;
 
+constexpr FileKind kJsonKind{"a calibration", R"("kind":"calibration")"};
+constexpr FileKind kPageKind{"a report", "<title>bbppicalibration"};
+constexpr FileKind kMetricsKind{"a file of metrics", "#HELPbbppi_"};
+
 ExitCode exitCodeOf(CheckStatus verdict, bool delivered) {
   if (verdict == CheckStatus::kWrong) return ExitCode::kWrong;
   if (verdict >= CheckStatus::kDidNotRun || !delivered) return ExitCode::kCouldNotRun;
@@ -52,10 +56,12 @@ void CalibrationReporter::openFiles() {
   if (baseline_ && !baseline_->finished) {
     throw std::runtime_error(fmt::format("the baseline {} is unfinished", *options_.baseline));
   }
-  if (options_.output) outputs_.push_back({OutputFile(*options_.output), calibration::toJson});
-  if (options_.report) outputs_.push_back({OutputFile(*options_.report), calibration::toPage});
+  if (options_.output)
+    outputs_.push_back({OutputFile(*options_.output, kJsonKind), calibration::toJson});
+  if (options_.report)
+    outputs_.push_back({OutputFile(*options_.report, kPageKind), calibration::toPage});
   if (const auto& path = options_.prometheus) {
-    outputs_.push_back({OutputFile(*path), calibration::toMetrics});
+    outputs_.push_back({OutputFile(*path, kMetricsKind), calibration::toMetrics});
     // The exporter runs as another user. A file that exists keeps its permissions.
     if (!std::filesystem::exists(*path)) outputs_.back().madePublic = path;
   }

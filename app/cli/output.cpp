@@ -11,9 +11,10 @@
 #include <fstream>
 #include <iostream>
 #include <ostream>
+#include <stdexcept>
 #include <system_error>
 
-#include "bbp/util/file.h"
+#include "bbp/checkpoint/files.h"
 
 namespace bbp::app {
 namespace {
@@ -48,7 +49,7 @@ void writeMessage(std::ostream& stream, std::string_view message) {
   stream << fmt::format("bbppi: {}\n", message) << std::flush;
 }
 
-OutputFile::OutputFile(const std::string& path) {
+OutputFile::OutputFile(const std::string& path, FileKind kind) : kind_(kind) {
   std::error_code ignored;  // checkReplaceable reports it
   const std::filesystem::file_status status = std::filesystem::status(path, ignored);
   if (std::filesystem::is_directory(status)) {
@@ -57,12 +58,20 @@ OutputFile::OutputFile(const std::string& path) {
   }
   isSpecial_ = std::filesystem::is_other(status);
   path_ = isSpecial_ ? path : followLinks(path);
-  if (!isSpecial_) checkReplaceable(path_);
+  if (!isSpecial_) check();
+}
+
+void OutputFile::check() const {
+  if (isTransient(path_) || path_.ends_with(kPreviousEnding)) {
+    throw std::runtime_error(path_ + " is named like the side file of a checkpoint");
+  }
+  refuseForeignFile(path_, kind_);
+  checkReplaceable(path_, kind_);
 }
 
 void OutputFile::write(std::string_view text) const {
   if (!isSpecial_) {
-    checkReplaceable(path_);
+    check();
     return replaceFile(path_, text);
   }
   std::ofstream stream(path_);

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "bbp/util/error.h"
+#include "bbp/util/file.h"
 
 namespace bbp::app {
 
@@ -24,11 +25,12 @@ void writeVerdict(std::string_view text, bool wrong);
 // One line with the program's name, in one write, so that those of several ranks do not mix.
 void writeMessage(std::ostream& stream, std::string_view message);
 
-// A file for the result of a long command. Failures are std::system_error.
+// A file for the result of a long command. Failures are std::runtime_error.
 class OutputFile {
  public:
-  // Throws at once if the file cannot be written. It leaves an existing file as it is.
-  explicit OutputFile(const std::string& path);
+  // Throws at once if the file cannot be written, or is there and of another kind. It leaves
+  // an existing file as it is.
+  OutputFile(const std::string& path, FileKind kind);
 
   // Replaces a regular file atomically. A device or a pipe is just written to.
   void write(std::string_view text) const;
@@ -37,7 +39,10 @@ class OutputFile {
   [[nodiscard]] bool canBeReplaced() const { return !isSpecial_; }
 
  private:
+  void check() const;
+
   std::string path_;
+  FileKind kind_;
   bool isSpecial_;
 };
 

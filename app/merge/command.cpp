@@ -1,10 +1,6 @@
 #include "app/merge/command.h"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <array>
-#include <filesystem>
 #include <iostream>
 
 #include "app/cli/arguments.h"
@@ -12,9 +8,9 @@
 #include "app/cli/values.h"
 #include "app/digits/report.h"
 #include "app/merge/missing_work_report.h"
+#include "app/merge/output.h"
 #include "app/merge/report.h"
-#include "bbp/checkpoint/format.h"
-#include "bbp/merge/joined_run.h"
+#include "bbp/util/text.h"
 #include "mpi/launcher.h"
 
 namespace bbp::app {
@@ -87,36 +83,13 @@ void writeJsonWithoutResult(const StoredRun& run, const Outcome& outcome, bool w
   writeVerdict(jsonLine(report), wrong);
 }
 
-OutputFile openOutput(const std::string& path, const StoredRun& run) {
-  std::error_code ignored;
-  const auto isOutput = [&](const StoredFile& file) {
-    return std::filesystem::equivalent(file.path, path, ignored);
-  };
-  if (std::filesystem::exists(path, ignored) && std::ranges::any_of(run.files, isOutput)) {
-    throw UsageError(
-        fmt::format("--output would replace {}, which is one of the files to merge", path));
-  }
-  return OutputFile(path);
-}
-
-void publish(const StoredRun& run, const OutputFile& output) {
-  const RunState state = joinedRun(run);
-  const auto isOfSeveral = [](const Record& record) { return record.device == kSeveralDevices; };
-  std::ptrdiff_t ofSeveral = std::ranges::count_if(state.first.value().records, isOfSeveral);
-  if (state.second) ofSeveral += std::ranges::count_if(state.second->records, isOfSeveral);
-  if (ofSeveral > 0) {
-    writeMessage(std::cerr, fmt::format("warning: the output names no device for {} of its ranges, "
-                                        "which join the work of several",
-                                        ofSeveral));
-  }
-  output.write(formatState(state));
-}
-
-ExitCode mergeFiles(StoredRun run, const RunOptions& options, const Arguments& arguments,
+ExitCode mergeFiles(const RunOptions& options, const Arguments& arguments,
                     const Invocation& invocation) {
-  std::optional<OutputFile> output;
+  std::optional<MergeOutput> output;
   const auto path = arguments.value("output", parseFileName);
-  if (path && mpi::launcherRank() == 0) output = openOutput(*path, run);
+  if (path && mpi::launcherRank() == 0) output.emplace(*path);
+  StoredRun run = loadAndWarn(arguments.files(), options.quiet);
+  if (output) output->refuseInputs(run);
   // No option hides a check that has failed.
   if (arguments.has("first-only") && !run.failsACheck()) run.dropSecondSum();
   if (options.request.countGiven) run.count = options.request.count;
@@ -131,8 +104,9 @@ ExitCode mergeFiles(StoredRun run, const RunOptions& options, const Arguments& a
     if (options.json) writeJsonWithoutResult(run, outcome, wrong);
     return wrong ? ExitCode::kWrong : ExitCode::kCouldNotRun;
   }
+  if (output && outcome.exitCode() == ExitCode::kDone) output->prepare(run);
   const ExitCode code = reportMerged(outcome);
-  if (output && code == ExitCode::kDone) publish(run, *output);
+  if (output && code == ExitCode::kDone) output->write();
   return code;
 }
 
@@ -146,7 +120,7 @@ ExitCode mergeCommand(const Invocation& invocation) {
   if (arguments.files().empty()) {
     throw UsageError("merge needs the files of a run, or their folder");
   }
-  return mergeFiles(loadAndWarn(arguments.files(), options.quiet), options, arguments, invocation);
+  return mergeFiles(options, arguments, invocation);
 }
 
 }  // namespace bbp::app

@@ -19,7 +19,9 @@ std::string checkedPath(const std::string& path) {
   const std::filesystem::file_status status = std::filesystem::status(path, ignored);
   if (is_directory(status)) throw std::runtime_error(path + " is a folder, not a checkpoint");
   if (is_other(status)) throw std::runtime_error(path + " is not a regular file");
-  return followLinks(path);
+  std::string target = followLinks(path);
+  if (isTransient(target)) throw std::runtime_error(path + " is named like a side file");
+  return target;
 }
 
 }  // namespace
@@ -37,9 +39,10 @@ Checkpoint::Checkpoint(const std::string& path, Warn warn)
   } catch (const BadFile& bad) {
     if (bad.flaw() != Flaw::kMissing) throw;
   }
-  checkReplaceable(path_);
+  checkReplaceable(path_, kCheckpointKind);
   const std::string previous = path_ + kPreviousEnding;  // may be too long for a name
   if (access(previous.c_str(), F_OK) != 0 && errno != ENOENT) throwCannotWrite(previous);
+  refuseForeignFile(previous, kCheckpointKind);
   if (fallback) warn_(*fallback);
   thread_ = std::jthread([this](const std::stop_token& stop) { saveInBackground(stop); });
 }

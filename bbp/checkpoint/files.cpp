@@ -46,14 +46,6 @@ std::string readText(const std::string& path) {
   return readUpTo(file, size);
 }
 
-RunState readState(const std::string& path) {
-  try {
-    return parseState(readText(path));
-  } catch (const BadFile& bad) {
-    throw BadFile(bad.flaw(), fmt::format("{} {}", path, bad.what()));
-  }
-}
-
 Loaded loadPrevious(const std::string& path, const BadFile& cause) {
   const std::string previous = followLinks(path) + kPreviousEnding;
   try {
@@ -84,6 +76,14 @@ Lock tryToLock(const Descriptor& file) {
 
 }  // namespace
 
+RunState readState(const std::string& path) {
+  try {
+    return parseState(readText(path));
+  } catch (const BadFile& bad) {
+    throw BadFile(bad.flaw(), fmt::format("{} {}", path, bad.what()));
+  }
+}
+
 Loaded loadState(const std::string& path) {
   try {
     return {readState(path), std::nullopt};
@@ -103,6 +103,7 @@ bool isIntact(const std::string& path) {
 }
 
 FileLock::FileLock(const std::string& checkpoint) : path_(checkpoint + kLockEnding) {
+  refuseForeignFile(path_, {"the empty lock file", " "});
   // A run that ends removes the lock file, perhaps just after this one has opened it.
   constexpr int kAttempts = 100;
   for (int i = 0; i < kAttempts; ++i) {

@@ -14,6 +14,17 @@ namespace bbp {
 inline constexpr const char* kPreviousEnding = ".previous";
 inline constexpr const char* kLockEnding = ".in-use";
 
+// Its first line and its last both begin so.
+inline constexpr FileKind kCheckpointKind{"a checkpoint", "bbppi-c"};
+
+// Whether a run on another checkpoint would remove a file of this name.
+inline bool isTransient(const std::string& path) {
+  return path.ends_with(kTemporaryEnding) || path.ends_with(kLockEnding);
+}
+
+// Throws BadFile, which names the file.
+RunState readState(const std::string& path);
+
 struct Loaded {
   RunState state;
   std::optional<std::string> fallback;  // a warning, if the state is that of the previous file

@@ -1,6 +1,7 @@
 #include "bbp/merge/joined_run.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <span>
 #include <stdexcept>
@@ -54,6 +55,28 @@ StoredSum joinedSum(const StoredRun& run, const SumInFiles& files) {
   return sum;
 }
 
+bool containsSum(const RunState& joined, const StoredSum& ours, const RunState& other,
+                 const StoredSum& theirs) {
+  if (ours.spec != theirs.spec) return false;
+  std::vector<FileRecord> both;
+  for (const Record& record : ours.records) both.push_back({record});
+  const auto end = [](const Record& record) { return record.range.high; };
+  for (const Record& record : theirs.records) {
+    both.push_back({record});
+    for (auto kept = std::ranges::upper_bound(ours.records, record.range.low, {}, end);
+         kept != ours.records.end() && kept->range.low < record.range.high; ++kept) {
+      if (record.share.twin && !kept->share.twin) return false;
+      if (kept->device == kSeveralDevices) continue;
+      if (record.audited && !kept->audited) return false;
+      if (record.device != kSeveralDevices && PlacedDevice(other.devices[record.device]) !=
+                                                  PlacedDevice(joined.devices[kept->device])) {
+        return false;
+      }
+    }
+  }
+  return !assemble(ours.spec, ours.range, both).conflict;
+}
+
 }  // namespace
 
 RunState joinedRun(const StoredRun& run) {
@@ -63,6 +86,14 @@ RunState joinedRun(const StoredRun& run) {
     (sum->second ? state.second : state.first) = joinedSum(run, *sum);
   }
   return state;
+}
+
+bool containsWork(const RunState& joined, const RunState& other) {
+  return !other.auditOwed() &&
+         std::ranges::all_of(std::array{&RunState::first, &RunState::second}, [&](auto sum) {
+           return !(other.*sum) ||
+                  (joined.*sum && containsSum(joined, *(joined.*sum), other, *(other.*sum)));
+         });
 }
 
 }  // namespace bbp

@@ -10,4 +10,8 @@ namespace bbp {
 // of one device first. Throws std::runtime_error if a file has changed since `run` was loaded.
 RunState joinedRun(const StoredRun& run);
 
+// Whether nothing is lost if `joined` takes the place of `other`: it has all its ranges from the
+// same devices, with their twins and audits, and with shares that agree.
+bool containsWork(const RunState& joined, const RunState& other);
+
 }  // namespace bbp

@@ -27,11 +27,6 @@ std::string checkpointOf(const std::string& path) {
   return path;
 }
 
-// A run that has not saved yet has only a lock or a temporary file.
-bool holdsNoState(const std::string& path) {
-  return path.ends_with(kTemporaryEnding) || path.ends_with(kLockEnding);
-}
-
 // The files to load, and whether each was only found in a folder. A previous file stands for its
 // checkpoint if it is in a folder, or is named along with that checkpoint, as by `parts/*`.
 std::map<std::string, bool> filesIn(std::span<const std::string> paths) {
@@ -39,11 +34,11 @@ std::map<std::string, bool> filesIn(std::span<const std::string> paths) {
   for (const std::string& path : paths) {
     std::error_code ignored;
     if (!fs::is_directory(path, ignored)) {
-      if (paths.size() == 1 || !holdsNoState(path)) files[path] = false;
+      if (paths.size() == 1 || !isTransient(path)) files[path] = false;
       continue;
     }
     for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
-      if (!holdsNoState(entry.path())) files.try_emplace(checkpointOf(entry.path()), true);
+      if (!isTransient(entry.path())) files.try_emplace(checkpointOf(entry.path()), true);
     }
   }
   std::erase_if(files, [&](const auto& file) {

@@ -2,9 +2,14 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
+#include <stdexcept>
 #include <system_error>
 
 namespace bbp {
@@ -58,7 +63,23 @@ std::string followLinks(const std::string& path) {
   return at;
 }
 
-void checkReplaceable(const std::string& path) {
+void refuseForeignFile(const std::string& path, FileKind kind) {
+  constexpr std::size_t kStartBytes = 1 << 20;
+  std::error_code missing;
+  const std::uintmax_t size = std::filesystem::file_size(path, missing);
+  if (missing) return;
+  std::string start(std::min<std::uintmax_t>(size, kStartBytes), '\0');
+  const bool read =
+      std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).good();
+  // A crash can leave zeros.
+  std::erase_if(start, [](unsigned char c) { return c == 0 || std::isspace(c) != 0; });
+  if (read && (start.empty() || start.find(kind.signature) != std::string::npos)) return;
+  throw std::runtime_error(path + " would be replaced, but is not " + std::string(kind.name) +
+                           " of bbppi: remove it, or choose another name");
+}
+
+void checkReplaceable(const std::string& path, FileKind kind) {
+  refuseForeignFile(path + kTemporaryEnding, kind);
   // A rename would succeed on a write-protected file.
   if (access(path.c_str(), W_OK) != 0 && errno != ENOENT) throwCannotWrite(path);
   TemporaryFile{path}.write("\n");

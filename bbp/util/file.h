@@ -44,8 +44,18 @@ std::string followLinks(const std::string& path);
 
 inline constexpr const char* kTemporaryEnding = ".writing";
 
-// Throws if `path` is write-protected, or no file can be written beside it. It changes nothing.
-void checkReplaceable(const std::string& path);
+// A kind of file that this program writes.
+struct FileKind {
+  std::string_view name;       // "a checkpoint"
+  std::string_view signature;  // near the start of every such file, once blanks are taken out
+};
+
+// Throws std::runtime_error unless `path` is missing, blank or of that kind, and so may be lost.
+void refuseForeignFile(const std::string& path, FileKind kind);
+
+// Throws if `path` is write-protected, or no file can be written beside it, or the temporary file
+// would replace one of another kind. It changes nothing.
+void checkReplaceable(const std::string& path, FileKind kind);
 
 // Writes a temporary file, syncs it, and renames it to `path`, which must not be a symbolic link.
 // With `backup`, the old file is first renamed to that.

@@ -2,6 +2,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "bbp/checkpoint/checkpoint.h"
 #include "tests/app/stored_run.h"
 
 namespace bbp::app {
@@ -124,6 +125,76 @@ TEST_F(RecordRun, TheOutputOfAMergeKeepsWhoComputedWhat) {
   EXPECT_EQ(state.devices.at(state.first->records.back().device).host, "a3");
   EXPECT_EQ(state.devices.at(state.second->records.front().device).host, "b1");
   EXPECT_EQ(reportOn(kAuditAll, "../all", 0)["fraction_covered"], 1);
+}
+
+TEST_F(RecordRun, TheOutputOfAMergeReplacesOnlyWorkThatItContains) {
+  computeParts(2);
+  const std::string path = pathOf("../all");
+  const auto mergeTo = [&](const std::string& name) {
+    return merge(fmt::format("--output \"{}\"", pathOf(name)));
+  };
+  test::writeFile(path, "");
+  ASSERT_EQ(mergeTo("../all").code, 0);
+  const std::string published = test::contentsOf(path);
+  const auto changed = [&](auto change) {
+    RunState state = parseState(published);
+    change(state);
+    return formatState(state);
+  };
+  std::filesystem::create_symlink("all", pathOf("../link"));
+  for (const std::string& text :
+       {std::string("my thesis\n"), published.substr(0, 100),
+        test::contentsOf("tests/data/version-2.ckpt"), changed(falsify),
+        changed([](RunState& state) { state.devices[0].host = "another"; })}) {
+    for (const std::string& place : {path, path + kPreviousEnding}) {
+      std::filesystem::remove(path);
+      test::writeFile(place, text);
+      expectFailure(mergeTo("../link"), 1, place);
+      EXPECT_EQ(test::contentsOf(place), text);
+      std::filesystem::remove(place);
+    }
+  }
+  {
+    const Checkpoint live(path, {});
+    expectFailure(mergeTo("../link"), 1, "in use");
+  }
+  expectFailure(mergeTo("a1.previous"), 1, "side file");
+  for (const std::string& text :
+       {published, changed(dropLastRecord), test::contentsOf(pathOf("a2"))}) {
+    test::writeFile(path, text);
+    EXPECT_EQ(mergeTo("../link").code, 0);
+    EXPECT_EQ(test::contentsOf(path), published);
+  }
+}
+
+TEST_F(RecordRun, CalibrateAndVerifyReplaceNoFileOfAnotherKind) {
+  compute("a", "");
+  test::writeFile(pathOf("digits"), "3.243F6A88\n");
+  test::writeFile(pathOf("table"), "1,243F6A88\n17,13198A2E\n");
+  for (const char* name : {"b.writing", "c.1+8.previous"}) test::writeFile(pathOf(name), "notes\n");
+  const auto before = contents();
+  for (const char* option : {"output", "report", "prometheus"}) {
+    for (const char* name : {"a", "digits", "b"}) {
+      expectFailure(on(fmt::format("calibrate --backend cpu --{}", option), name), 1,
+                    "would be replaced");
+    }
+  }
+  const auto verify = [&](const char* file, const char* checkpoint) {
+    return on(fmt::format("verify \"{}\" --backend cpu --checkpoint", pathOf(file)), checkpoint);
+  };
+  EXPECT_EQ(verify("digits", "digits").code, 1);
+  EXPECT_EQ(verify("table", "c").code, 1);
+  EXPECT_EQ(verify("table", "a").code, 0);
+  EXPECT_EQ(contents(), before);
+  for (int round = 0; round < 2; ++round) {
+    const Finished run =
+        bbppi(fmt::format("calibrate --compare tests/data/calibration-1.json --output {0}1 "
+                          "--report {0}2 --prometheus {0}3",
+                          folder.file("out")));
+    EXPECT_THAT(run.err, testing::Not(HasSubstr("replaced")));
+    for (const char* name : {"out1", "out2", "out3"})
+      EXPECT_NE(test::contentsOf(folder.file(name)), "") << run;
+  }
 }
 
 TEST_F(RecordRun, FilesThatAddUpOnlyBySubtractionArePublishedToo) {

@@ -154,6 +154,18 @@ TEST_F(CheckpointTest, LeavesForeignAndNewerFilesAlone) {
   }
 }
 
+TEST_F(CheckpointTest, LeavesForeignFilesWithTheNamesOfSideFilesAlone) {
+  for (const char* ending : {kPreviousEnding, kTemporaryEnding, kLockEnding}) {
+    saveTwice();
+    test::writeFile(path + ending, "3.243F6A88\n");
+    EXPECT_THAT(refusalOf(path), HasSubstr(path + ending + " would be replaced"));
+    EXPECT_EQ(test::contentsOf(path + ending), "3.243F6A88\n");
+    fs::remove(path + ending);
+  }
+  EXPECT_THAT(refusalOf(path + kTemporaryEnding), HasSubstr("side file"));
+  EXPECT_THAT(refusalOf(path + kLockEnding), HasSubstr("side file"));
+}
+
 TEST_F(CheckpointTest, RefusesWhatCannotBeACheckpoint) {
   EXPECT_THAT(refusalOf(folder.path()), HasSubstr("is a folder"));
   EXPECT_THAT(refusalOf(folder.file("no/a")), HasSubstr("cannot write"));
