@@ -103,7 +103,7 @@ bool isIntact(const std::string& path) {
 }
 
 FileLock::FileLock(const std::string& checkpoint) : path_(checkpoint + kLockEnding) {
-  refuseForeignFile(path_, {"the empty lock file", " "});
+  refuseForeignFile(path_, {"the empty lock file", " "});  // a signature that nothing has
   // A run that ends removes the lock file, perhaps just after this one has opened it.
   constexpr int kAttempts = 100;
   for (int i = 0; i < kAttempts; ++i) {
