@@ -24,8 +24,9 @@ std::string repairCommand(const StoredRun& run, const SuspectFile& suspect) {
   if (!suspect.twinOffset) {
     file.auditingAll = true;
   } else if (file.part || file.range) {
-    options += fmt::format(" --repair {}:{}", suspect.twinOffset->sum.hex(),
-                           suspect.twinOffset->sum.error());
+    const Share& offset = *suspect.twinOffset;
+    options += fmt::format(" --repair {}:{}", offset.sum.hex(), offset.sum.error());
+    if (offset.hash) options += fmt::format(":{}", *offset.hash);
   }
   return resumeCommand(run, file, options);
 }
@@ -36,10 +37,11 @@ std::string describeRepair(const StoredRun& run) {
   const SumInFiles& sum =
       (selfCheckOf(run.evidence().first) == false ? run.first : run.second).value();
   const Suspects suspects = suspectsOf(run, sum);
-  std::string text =
-      fmt::format("the self-check failed: the {}sum {}{}", sum.second ? "verifying " : "",
-                  sum.total.twin ? "differs from its twin" : "is impossible",
-                  describeCulprit({sum.spec, sum.total}));
+  const std::optional<Share> difference = sum.total.twinMinusSum();
+  const bool differs = difference && !difference->agreesWith(Share::zero(sum.spec.width));
+  std::string text = fmt::format(
+      "the self-check failed: the {}sum {}{}", sum.second ? "verifying " : "",
+      differs ? "differs from its twin" : "is impossible", describeCulprit({sum.spec, sum.total}));
   if (suspects.holdsCulprit) text += describeRecord(run, suspects.files.front().record);
   text += suspects.files.size() == 1
               ? "; run this command, then merge again:"

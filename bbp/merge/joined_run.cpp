@@ -66,6 +66,7 @@ bool containsSum(const RunState& joined, const StoredSum& ours, const RunState& 
     for (auto kept = std::ranges::upper_bound(ours.records, record.range.low, {}, end);
          kept != ours.records.end() && kept->range.low < record.range.high; ++kept) {
       if (record.share.twin && !kept->share.twin) return false;
+      if (record.share.twinHash && !kept->share.twinHash) return false;
       if (kept->device == kSeveralDevices) continue;
       if (record.audited && !kept->audited) return false;
       if (record.device != kSeveralDevices && PlacedDevice(other.devices[record.device]) !=

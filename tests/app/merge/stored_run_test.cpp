@@ -161,6 +161,41 @@ TEST_F(StoredRun, MergeLeadsToAFaultThatPointsNowhereOrToAnotherFile) {
   }
 }
 
+TEST_F(StoredRun, MergeLeadsOnFromASumThatIsImpossible) {
+  for (const std::string method : {"term", "prime"}) {
+    for (const std::string index : {"1", "2"}) {
+      compute(index, fmt::format("--method {} --part {}/2", method, index));
+      copyChanged(index, index, [](RunState& state) {
+        for (Record& record : state.first->records) {
+          record.share.sum = Interval(state.first->spec.width);
+          if (record.share.twin) record.share.twin = record.share.sum;
+        }
+      });
+    }
+    const Finished failed = merge();
+    expectFailure(failed, 3, "is impossible");
+    EXPECT_EQ(runCommandsOf(failed), 2) << failed;
+    EXPECT_EQ(merge().out, std::string(kDigits) + '\n') << method;
+    std::filesystem::remove_all(parts);
+    std::filesystem::create_directory(parts);
+  }
+}
+
+TEST_F(StoredRun, MergeLeadsToAFaultInTheWholePartOfAHash) {
+  for (const std::string index : {"1", "2"}) {
+    const std::string command = "hash --up-to 1e5 --backend cpu --part {}/2 --checkpoint \"{}\"";
+    ASSERT_EQ(bbppi(fmt::format(fmt::runtime(command), index, pathOf(index))).code, 0);
+  }
+  const std::string hash = merge().out;
+  copyChanged("2", "2", [](RunState& state) { ++state.first->records[0].share.hash.value(); });
+  const Finished failed = merge();
+  expectFailure(failed, 3, "--repair");
+  for (const std::string& command : commandsOf(failed)) {
+    if (bbppi(command).code == 0) break;
+  }
+  EXPECT_EQ(merge().out, hash);
+}
+
 TEST_F(StoredRun, RepairRefusesWhatItCannotUse) {
   compute("a", "--part 1/2");
   compute("b", "--part 1/2 --method term");
