@@ -23,7 +23,8 @@ std::optional<Ledger> ledgerOf(std::optional<StoredSum>& sum, Arithmetic arithme
   if (!sum) return std::nullopt;
   Task whole{sum->spec, sum->range};
   whole.spec.arithmetic = arithmetic;
-  Ledger ledger(whole);
+  // The output of a merge may have more records than a run keeps, to say who computed what.
+  Ledger ledger(whole, sum->finished() ? sum->records.size() : 0);
   for (Record& record : sum->records) ledger.add(std::move(record));
   sum.reset();
   return ledger;

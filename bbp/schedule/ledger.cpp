@@ -15,11 +15,12 @@ constexpr double kLargestJoinedShare = 1.0 / 1024;
 
 }  // namespace
 
-Ledger::Ledger(const Task& whole)
+Ledger::Ledger(const Task& whole, std::size_t room)
     : whole_(whole),
       model_(whole.spec),
       wholeCost_(model_.cost(whole.range)),
-      compactAbove_(mostRecords(whole.spec.width)),
+      room_(std::max(room, mostRecords(whole.spec.width))),
+      compactAbove_(room_),
       total_(Share::zero(whole.spec.width)) {}
 
 void Ledger::add(Record record, bool held) {
@@ -116,7 +117,7 @@ void Ledger::joinWithNext(Records::iterator first) {
 // A finished sum must meet the limit now: nothing will be added or released later.
 void Ledger::keepStorable() {
   const bool finished = full() && held_.empty();
-  while (records_.size() > (finished ? mostRecords(whole_.spec.width) : compactAbove_)) compact();
+  while (records_.size() > (finished ? room_ : compactAbove_)) compact();
 }
 
 // Bounds the size of the file: joins the cheapest quarter of adjacent pairs, even of two devices.
@@ -132,7 +133,7 @@ void Ledger::compact() {
   for (const auto& [cost, low] : pairs) joinWithNext(std::prev(records_.find(low)));
   recount();
   // If gaps and held records left too little to join, do not try again at every record.
-  compactAbove_ = std::max(mostRecords(whole_.spec.width), records_.size() + records_.size() / 16);
+  compactAbove_ = std::max(room_, records_.size() + records_.size() / 16);
 }
 
 }  // namespace bbp

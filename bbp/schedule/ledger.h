@@ -15,8 +15,9 @@ namespace bbp {
 
 class Ledger {
  public:
-  // `whole` is the sum and the range that it is to cover.
-  explicit Ledger(const Task& whole);
+  // `whole` is the sum and the range that it is to cover. It has room for mostRecords(), or for
+  // `room` records if that is more.
+  explicit Ledger(const Task& whole, std::size_t room = 0);
 
   // Joins the record to neighbours of the same device, unless it is `held` apart for a recheck.
   // Throws, and changes nothing, for a wrong width or a range that is empty, outside or counted.
@@ -63,6 +64,7 @@ class Ledger {
   Task whole_;
   CostModel model_;
   double wholeCost_;
+  std::size_t room_;
   std::size_t compactAbove_;
   Records records_;
   std::set<std::uint64_t> held_;

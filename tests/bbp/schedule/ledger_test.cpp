@@ -82,6 +82,17 @@ TEST(Ledger, StaysSmallEnoughToStoreWhateverComes) {
   EXPECT_EQ(ledger.total().count, count);
 }
 
+TEST(Ledger, JoinsNoDevicesWhileItHasRoom) {
+  SumSpec spec = kSpec;
+  spec.width = kMaxWidth;
+  const std::uint64_t count = mostRecords(spec.width) * 3 / 2;
+  Ledger ledger({spec, {0, count}}, count);
+  for (std::uint64_t low = 0; low < count; ++low) {
+    ledger.add({{low, low + 1}, {Interval(spec.width), 1}, static_cast<DeviceId>(low % 5)});
+  }
+  EXPECT_EQ(ledger.records().size(), count);
+}
+
 TEST(Ledger, EndsSmallEnoughToStoreEvenIfAuditsHeldEveryRecord) {
   SumSpec spec = kSpec;
   spec.width = kMaxWidth;
