@@ -17,6 +17,7 @@ add_library(bbp_core STATIC
   exact/share.cpp
   exact/tail.cpp
   sieve/host_primes.cpp
+  plan/arithmetics.cpp
   plan/batch_check.cpp
   plan/cost_model.cpp
   plan/memory.cpp
@@ -43,7 +44,8 @@ endif()
 if(BBPPI_HAVE_CUDA)
   target_sources(bbp_core PRIVATE
     sieve/gpu_sieve.cpp
-    sieve/sieve_kernels.cu
+    sieve/bucket_sieve.cu
+    sieve/segment_sieve.cu
     gpu/device_sum.cpp
     gpu/gpu_backend.cpp
     gpu/gpu_tuning.cpp

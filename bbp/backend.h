@@ -18,10 +18,12 @@ enum class DeviceKind : std::uint8_t { kCpu, kGpu };
 
 struct DeviceInfo {
   DeviceKind kind = DeviceKind::kCpu;
-  std::string name;         // the model, such as "NVIDIA H200"
-  std::string uuid;         // GPUs only
-  int threads = 1;          // host threads that it keeps busy
-  bool fastDoubles = true;  // whether Arithmetic::kAuto means doubles, where they are exact
+  std::string name;  // the model, such as "NVIDIA H200"
+  std::string uuid;  // GPUs only
+  int threads = 1;   // host threads that it keeps busy
+
+  // What kAuto means there: kMontgomery if doubles are slow.
+  Arithmetic automatic = Arithmetic::kAuto;
 };
 
 // Used by one thread at a time. Failures are exceptions.

@@ -15,7 +15,7 @@ if(NOT BBPPI_HAVE_CUDA)
 endif()
 
 find_package(benchmark REQUIRED)
-add_executable(bbppi_bench squaring.cu stages.cpp)
+add_executable(bbppi_bench squaring.cpp stages.cpp)
 target_link_libraries(bbppi_bench PRIVATE bbppi_options bbp_benchmarks benchmark::benchmark_main
                                           CUDA::cudart_static)
 add_executable(bbppi_reading reading.cpp)

@@ -2,7 +2,7 @@
 """Measures bbppi and writes docs/performance.md, with its plot.
 
 Measured sections are kept in a JSON file, so that some can be repeated alone, or the page written
-on another machine. All of them take about eight minutes on an H200.
+on another machine. All of them take about six minutes on an H100.
 """
 
 import argparse
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from measure import Bench, Figures
 
-SECTIONS = ("gpu", "peer", "launch", "benchmarks", "memory", "profiles", "cpu", "ranks", "far")
+SECTIONS = ("gpu", "peer", "launch", "benchmarks", "memory", "cpu", "ranks")
 
 
 def main() -> None:

@@ -17,7 +17,7 @@ Figures = dict[str, Any]
 PUBLISHED = Path(__file__).parent.parent / "tests/data/published-digits.tsv"
 
 # A run that takes longer than this is timed once, not three times.
-LONG_RUN_SECONDS = 20
+LONG_RUN_SECONDS = 5
 
 GPU_RUNS = (
     *(f"--digit 1e{power}" for power in range(7, 14)),
@@ -51,29 +51,6 @@ MEMORY_RUNS = (
     "--digit 1e18 --range 39e17:39e17+1e11 --formula bellard --count 1000",
     "--digit 1e18 --range 26e17:26e17+2e7 --backend cpu --threads 1",
 )
-
-# What each kernel is called, its name in the code, and a run that holds typical launches of it.
-SHORT, LONG, WALK = "1e12:1e12+2e10", "3e10:5e10", "2e7:24e6"
-KERNELS = (
-    ("Sieve", "sieveSegments", f"--digit 1e12 --range {SHORT}"),
-    ("Coarse sieve", "sieveCoarsely", "--digit 1e17 --range 2e17:2e17+1e10"),
-    ("Short prefixes", "sumPrefixes", f"--digit 1e12 --range {SHORT}"),
-    ("Long prefixes", "sumPrefixes", f"--digit 1e12 --range {LONG}"),
-    ("Walks", "sumWalks", f"--digit 1e12 --range {WALK}"),
-    ("Terms", "sumTerms", "--digit 1e10 --method term --arithmetic fp64 --range 4e9:5e9"),
-    ("Short prefixes, Montgomery", "sumPrefixes", "--digit 1e17 --range 2e17:2e17+1e10"),
-)
-
-# Launches to skip: a GPU starts by timing both arithmetics, in `GpuTuning::forDevice`.
-TRIAL_LAUNCHES = {"sumTerms": 8}
-
-PIPES = {
-    "FP64": "sm__pipe_fp64_cycles_active",
-    "Integer multiply": "sm__pipe_fmaheavy_cycles_active",
-    "Integer ALU": "sm__pipe_alu_cycles_active",
-    "Issue slots": "sm__issue_active",
-    "L2": "lts__throughput",
-}
 
 
 def kept_or_measured(data: Path | None, measure: Callable[[], Figures]) -> Figures:
@@ -140,10 +117,6 @@ class Bench:
     def gpu(self) -> Figures:
         return {options: self.timed(f"{options} --backend gpu") for options in GPU_RUNS}
 
-    def far(self) -> Figures:
-        options = "--digit 41524101186051"
-        return {options: self.timed(f"{options} --backend gpu")}
-
     def cpu(self) -> Figures:
         return {options: self.timed(f"{options} --backend cpu") for options in CPU_RUNS}
 
@@ -158,7 +131,7 @@ class Bench:
     def ranks(self) -> Figures:
         """Single-thread CPU ranks under mpirun, against as many threads of one process."""
         figures: Figures = {}
-        for count in (1, 2, 4, 8, 16):
+        for count in (1, 4, 16):
             options = f"--digit {count * 500}M --backend cpu --threads {count}"
             launcher = ("mpirun", "-n", str(count))
             figures[str(count)] = [self.timed(options, launcher), self.timed(options)]
@@ -198,18 +171,3 @@ class Bench:
                 raise RuntimeError(f"{options} failed")
             figures[options] = {"gpu": most - idle, "host": ended[2].ru_maxrss // 1024}
         return figures
-
-    def profiles(self) -> Figures:
-        return {title: self.profile(kernel, options) for title, kernel, options in KERNELS}
-
-    def profile(self, kernel: str, options: str) -> Figures:
-        """Each pipe's share of its peak, in the longest of the first launches."""
-        metrics = {
-            pipe: f"{name}.avg.pct_of_peak_sustained_elapsed" for pipe, name in PIPES.items()
-        }
-        duration = "gpu__time_duration.sum"
-        names = [duration, *metrics.values()]
-        which = ("-k", kernel, "-s", str(TRIAL_LAUNCHES.get(kernel, 0)), "-c", "5")
-        launches, _ = profiled(self.command(options), names, *which)
-        longest = max(launches, key=lambda launch: launch[duration])
-        return {pipe: longest[metric] for pipe, metric in metrics.items()}

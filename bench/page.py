@@ -3,15 +3,15 @@
 from pathlib import Path
 from string import Template
 
-from measure import CPU_RUNS, PIPES, Figures
+from measure import CPU_RUNS, Figures
 from plot import draw_times
 from tables import number, table
 
 SQUARES = {
-    "InDoubles": "Doubles",
-    "Fused": "Montgomery, square fused with its reduction (the one in use)",
-    "Square": "Montgomery, 128-bit square",
-    "Multiply": "Montgomery, 128-bit general multiply",
+    "doubles": "Doubles",
+    "halves": "A quotient from a float",
+    "folded": "Folded, with a quotient from a double",
+    "signed": "Signed words",
 }
 
 
@@ -37,14 +37,6 @@ def position_table(curves: dict[str, dict[str, float]]) -> str:
     return table(["Position", *(f"{name}, s" for name in curves), "Peer / by prime"], rows)
 
 
-def pipe_table(profiles: Figures) -> str:
-    def cells(shares: dict[str, float]) -> list[str]:
-        busiest = max(shares.values())
-        return [f"**{s:.0f}**" if s == busiest else f"{s:.0f}" for s in shares.values()]
-
-    return table(["Kernel", *PIPES], ([name, *cells(row)] for name, row in profiles.items()))
-
-
 def benchmark_fields(benchmarks: Figures, measured: dict[str, float]) -> dict[str, str]:
     projected = {n: benchmarks[f"projection/{n}"]["seconds"] for n in range(12, 19)}
     miss = max(abs(projected[n] / measured[f"1e{n}"] - 1) for n in (12, 13))
@@ -66,16 +58,13 @@ def benchmark_fields(benchmarks: Figures, measured: dict[str, float]) -> dict[st
             ),
         ),
         "squaring": table(
-            ["Square", "10^12 a second", "Whole run, s"],
+            ["Square", "10^12 a second"],
             (
-                [
-                    title,
-                    number(benchmarks[f"squareAlone<{name}>"]["items_per_second"] / 1e12),
-                    number(benchmarks[f"squareByTerm<{name}>"]["real_time"]),
-                ]
+                [title, number(benchmarks[f"squareAlone/{name}"]["items_per_second"] / 1e12)]
                 for name, title in SQUARES.items()
             ),
         ),
+        "bellard_days": number(benchmarks["projectionOfBellard/18"]["seconds"] / 86400),
     }
 
 
@@ -91,7 +80,7 @@ def cpu_fields(runs: Figures) -> dict[str, str]:
 
 
 def write_page(figures: Figures, docs: Path) -> None:
-    runs = figures["gpu"] | figures["far"]
+    runs = dict(figures["gpu"])
     gpu = next(iter(runs.values()))["device"]
     curves = {
         "By prime": curve(runs, ""),
@@ -124,7 +113,6 @@ def write_page(figures: Figures, docs: Path) -> None:
                 for cores, (a, b) in figures["ranks"].items()
             ),
         ),
-        pipes=pipe_table(figures["profiles"]),
         memory=table(["Options", "GPU", "Host"], memory),
     )
     (docs / "performance.md").write_text(page)

@@ -6,8 +6,9 @@
 namespace bbp {
 namespace {
 
-SumSpec specAtPowerOfTen(i64 exponent) {
+SumSpec specAtPowerOfTen(i64 exponent, Formula formula = kFastestFormula) {
   SumSpec spec;
+  spec.formula = formula;
   for (i64 i = 0; i < exponent; ++i) spec.position *= 10;
   spec.width = widthFor(spec, 32);
   return spec;
@@ -27,16 +28,22 @@ void stages(benchmark::State& state) {
   state.counters["walks"] = seconds.walks;
 }
 
-void projection(benchmark::State& state) {
+void project(benchmark::State& state, Formula formula) {
   if (skippedWithoutGpu(state)) return;
-  const SumSpec spec = specAtPowerOfTen(state.range(0));
+  const SumSpec spec = specAtPowerOfTen(state.range(0), formula);
   const std::unique_ptr<Backend> backend = makeGpuBackend(0);
+  // Each sample waits for its first sieve. Far runs have long units, and so need long samples.
+  const double budgetSeconds = state.range(0) < 14 ? 2 : 6;
   while (state.KeepRunning())
-    state.counters["seconds"] = totalSeconds(sampleSum(*backend, spec, 2));
+    state.counters["seconds"] = totalSeconds(sampleSum(*backend, spec, budgetSeconds));
 }
+
+void projection(benchmark::State& state) { project(state, kFastestFormula); }
+void projectionOfBellard(benchmark::State& state) { project(state, Formula::kBellard); }
 
 BENCHMARK(stages)->DenseRange(10, 12)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK(projection)->DenseRange(12, 18)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
+BENCHMARK(projectionOfBellard)->Arg(18)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
 
 }  // namespace
 }  // namespace bbp

@@ -58,7 +58,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, spec, range)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, action, worker, task)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Answer, worker, task, share, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(WorkerFailure, worker, cause, sticky)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, kind, name, uuid, threads, fastDoubles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, kind, name, uuid, threads, automatic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuInfo, index, name, uuid, whyUnusable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(GpuScan, gpus, whyNone, needsAttention)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RankInfo, host, gpuVisibility, cores, coresIfUnbound, coreQuota,

@@ -3,8 +3,10 @@
 #include "bbp/arith/ladder.h"
 
 #include <cmath>
+#include <utility>
 
 #include "bbp/arith/limits.h"
+#include "bbp/arith/squares.h"
 
 namespace bbp {
 namespace {
@@ -50,41 +52,58 @@ bool eagerFp64WindowIsSafe(double m, int window, Rounding rounding) {
   return true;
 }
 
-// A lazy square gives at most x^2 / 2^64 + m, and needs x < 2^62. Returns the size of the largest
-// first residue that keeps to that, in bits, or 0 if there is none. A short first window squares
-// less often before it shifts, but also shifts less far.
-int lazyStartBits(double m, int window) {
-  const auto afterWindow = [m](double x, int squares) {
-    for (int i = 0; i < squares; ++i) x = (x * x * 0x1p-64 + m) * (1 + 1e-12);
-    return x * largestShift(squares);
-  };
-  for (int bits = 61; bits >= 59; --bits) {
-    bool safe = true;
-    for (int squares = 1; squares <= window; ++squares) {
-      safe = safe && afterWindow(std::exp2(bits), squares) <= std::exp2(bits);
-    }
-    if (safe) return bits;
-  }
-  return 0;
-}
+// The square of montgomery.h, on words that are not negative.
+struct WideBounds {
+  static double largestInput(double /*m*/) { return 0x1p62; }
+  static double largestResult(double m, double x) { return x * x * 0x1p-64 + m; }
+};
 
 struct MontgomeryStart {
   Ladder ladder;
   int bits;  // the first residue may be as large as 2^bits
 };
 
-MontgomeryStart montgomeryStart(Range moduli) {
-  if (moduli.high > kLazyMontgomeryLimit) {
-    const Reduction reduction =
-        moduli.high <= kFusedSquareLimit ? Reduction::kEager : Reduction::kWide;
-    return {{.reduction = reduction}, bitWidth(moduli.low)};  // at most 2m
+// The widest window in which some bound on the input holds again after each count of squares and
+// its shift, and the largest such bound, to within a sixteenth.
+template <class Bounds>
+std::optional<std::pair<int, double>> lazyWindow(double m, int widest) {
+  const auto holds = [m](double bound, int window) {
+    double x = bound;
+    for (int squares = 1; squares <= window; ++squares) {
+      x = Bounds::largestResult(m, x) * (1 + 1e-12);
+      if (x * largestShift(squares) > bound) return false;
+    }
+    return true;
+  };
+  for (int window = widest; window > 0; --window) {
+    const double least = m / 2 * largestShift(window);
+    for (double bound = Bounds::largestInput(m); bound > least; bound *= 15.0 / 16) {
+      if (holds(bound, window)) return std::pair(window, bound);
+    }
   }
-  for (int window = kWidestWindow; window > 1; --window) {
-    const int bits = lazyStartBits(static_cast<double>(moduli.high), window);
-    if (bits > 0) return {{.window = window}, bits};
+  return std::nullopt;
+}
+
+// The bounds of a square that divides by 2^32 shrink with the modulus, at most in proportion.
+MontgomeryStart montgomeryStart(Square square, Range moduli) {
+  const auto m = static_cast<double>(moduli.high - 1) * (1 + 0x1p-52);
+  const auto lazy = [&](std::pair<int, double> found, double scale) {
+    return MontgomeryStart{{.window = found.first, .square = square},
+                           std::ilogb(found.second * scale)};
+  };
+  if (square == Square::kHalves) {
+    return lazy(lazyWindow<HalvesSquare>(m, 3).value(), static_cast<double>(moduli.low) / m);
   }
-  // x < 2^62 gives a square below 2^60 + m < 2^61, which may be doubled.
-  return {{}, 61};
+  if (square == Square::kFolded) {
+    return {lazy(lazyWindow<FoldedSquare>(m, 2).value(), 1).ladder, bitWidth(moduli.low) + 29};
+  }
+  const bool isWide = square == Square::kWide;
+  const auto found =
+      isWide ? lazyWindow<WideBounds>(m, kWidestWindow) : lazyWindow<SignedSquare<false>>(m, 3);
+  if (found && (!isWide || moduli.high <= kLazyMontgomeryLimit)) return lazy(*found, 1);
+  // At most 2m, or with signs m.
+  return {{.reduction = Reduction::kEager, .square = square},
+          bitWidth(moduli.low) - (isWide ? 0 : 1)};
 }
 
 }  // namespace
@@ -103,20 +122,31 @@ Ladder fp64Ladder(Range moduli, u64 largestExponent, Rounding rounding) {
   return ladder;
 }
 
-Ladder montgomeryLadder(Range moduli, u64 largestExponent) {
+Ladder montgomeryLadder(Square square, Range moduli, u64 largestExponent) {
+  if (square == Square::kHalves || square == Square::kFolded) {
+    return onePowerLadder(square, moduli, 0, static_cast<i64>(largestExponent)).value();
+  }
   // The first residue is R mod m, shifted left. Doubling it is always safe.
-  auto [ladder, bits] = montgomeryStart(moduli);
+  auto [ladder, bits] = montgomeryStart(square, moduli);
   ladder.steps = stepsToReach(largestExponent, larger(1, bits - bitWidth(moduli.high - 1)));
   return ladder;
 }
 
-std::optional<Ladder> negativeMontgomeryLadder(Range moduli, u64 nearest, u64 farthest) {
-  // 2^-s is stored as 2^(64 - s), where s is -e / 2^steps, rounded up.
-  if (nearest == 0) return std::nullopt;
-  auto [ladder, bits] = montgomeryStart(moduli);
-  ladder.negative = true;
-  ladder.steps = stepsToReach(farthest - 1, 63);
-  if (((nearest - 1) >> ladder.steps) + 1 < static_cast<u64>(64 - bits)) return std::nullopt;
+// A square that divides by 2^r takes 2^(g + r) to 2^(2g + r). So the ladder climbs to g = e + 64 -
+// r, and starts from the whole number 2^((g >> steps) + r).
+std::optional<Ladder> onePowerLadder(Square square, Range moduli, i64 least, i64 greatest) {
+  auto [ladder, bits] = montgomeryStart(square, moduli);
+  const int radixBits = square == Square::kHalves || square == Square::kFolded ? 32 : 64;
+  least += 64 - radixBits;
+  greatest += 64 - radixBits;
+  ladder.negative = radixBits == 64;
+  while ((least >> ladder.steps) + radixBits < 0 || (greatest >> ladder.steps) + radixBits > bits) {
+    if (++ladder.steps == 63) return std::nullopt;
+  }
+  if (ladder.window == 1) {
+    ladder.sharedSteps = larger(0, ladder.steps - bitWidth(static_cast<u64>(least ^ greatest)));
+    ladder.sharedBits = static_cast<u64>(least);
+  }
   return ladder;
 }
 

@@ -12,11 +12,13 @@ namespace bbp {
 
 inline constexpr int kWidestWindow = 4;
 
+// In doubles, or one of Montgomery's squares: a GPU's from squares.h, or a CPU's with 128 bits.
+enum class Square : u8 { kDoubles, kHalves, kFolded, kSigned, kWide };
+
 // How a ladder keeps its residues in range.
 enum class Reduction : u8 {
   kLazy,   // the squares alone do it
-  kEager,  // doubles reduce after each shift; Montgomery subtracts m after each square
-  kWide,   // Montgomery: the same, with the 128-bit square, from kFusedSquareLimit on
+  kEager,  // doubles reduce after each shift; Montgomery's method may take m off at each step
 };
 
 // How a ladder in doubles rounds a quotient.
@@ -28,17 +30,24 @@ enum class Rounding : u8 {
 struct Ladder {
   int steps = 0;
   int window = 1;
-  bool negative = false;  // Montgomery: exponents are negative, in two's complement
+  bool negative = false;  // a square that divides by 2^64 starts from a plain power of two
   Reduction reduction = Reduction::kLazy;
+  Square square = Square::kDoubles;
+
+  // With a window of 1: so many of the first steps take their bits from here, being the same for
+  // all exponents. A 0 then costs nothing.
+  int sharedSteps = 0;
+  u64 sharedBits = 0;
 };
 
-// For exponents from 0 to `largestExponent`. `moduli` is not empty and starts above 0.
+// For exponents from 0 to `largestExponent`. `moduli` is not empty, starts above 0, and lies within
+// the square's limits.
 Ladder fp64Ladder(Range moduli, u64 largestExponent, Rounding rounding);
-Ladder montgomeryLadder(Range moduli, u64 largestExponent);
+Ladder montgomeryLadder(Square square, Range moduli, u64 largestExponent);
 
-// For exponents from -farthest to -nearest, which need no division to start. Nothing if they are
-// too far apart to share a number of steps.
-std::optional<Ladder> negativeMontgomeryLadder(Range moduli, u64 nearest, u64 farthest);
+// For exponents from `least` to `greatest`, without a division to start. Nothing if the square
+// cannot start them all so.
+std::optional<Ladder> onePowerLadder(Square square, Range moduli, i64 least, i64 greatest);
 
 // rungs.square(x) is x^2, and rungs.squareAndShift(x, at, mask) is x^2 * 2^((e >> at) & mask).
 template <int kWindow, class Rungs, class Residues>
@@ -54,6 +63,20 @@ BBP_INLINE Residues climb(const Rungs& rungs, Residues x, int steps) {
     BBP_UNROLL(4)
     for (int i = 1; i < kWindow; ++i) x = rungs.square(x);
     x = rungs.squareAndShift(x, at, (1U << kWindow) - 1);
+  }
+  return x;
+}
+
+// The same with any window, in the least code.
+template <class Rungs, class Residues>
+BBP_INLINE Residues climbCompactly(const Rungs& rungs, Residues x, int steps, int window) {
+  BBP_UNROLL(1)
+  while (steps > 0) {
+    const int squares = smaller(steps, window);
+    BBP_UNROLL(1)
+    for (int i = 1; i < squares; ++i) x = rungs.square(x);
+    steps -= squares;
+    x = rungs.squareAndShift(x, steps, (1U << squares) - 1);
   }
   return x;
 }

@@ -1,5 +1,5 @@
-// Montgomery arithmetic with R = 2^64, for odd moduli below 2^62. It uses no doubles.
-// The contract that it shares with fp64.h is in power.h.
+// Montgomery arithmetic with R = 2^64, for odd moduli below 2^62. Only the folded square of a
+// ladder uses doubles. The contract that it shares with fp64.h is in power.h.
 #pragma once
 
 #include <cmath>
@@ -7,6 +7,7 @@
 #include "bbp/arith/ladder.h"
 #include "bbp/arith/lanes.h"
 #include "bbp/arith/limbs.h"
+#include "bbp/arith/squares.h"
 #include "bbp/arith/wide.h"
 
 namespace bbp {
@@ -23,20 +24,6 @@ struct MontgomeryModulus {
   [[nodiscard]] BBP_INLINE u64 multiply(u64 a, u64 b) const { return reduce(multiplyWide(a, b)); }
   [[nodiscard]] BBP_INLINE u64 square(u64 x) const { return reduce(squareWide(x)); }
 
-  // The same bound as square(), for 2x + m <= 15 * 2^60, so that `middle` cannot overflow. Reducing
-  // 32 bits at a time lets the GPU's multipliers do most additions: seven wide products, two
-  // narrow.
-  [[nodiscard]] BBP_INLINE u64 fusedSquare(u64 x) const {
-    const u32 minusInverse = 0 - low32(inverse);
-    const u64 bottom = multiplyAdd32(low32(x), low32(x), 0);
-    const u32 q0 = low32(bottom) * minusInverse;
-    u64 middle = multiplyAdd32(q0, high32(m), multiplyAdd32(low32(x), 2 * high32(x), 0));
-    middle = addUpperWords(middle, q0, low32(m), bottom);
-    const u32 q1 = low32(middle) * minusInverse;
-    const u64 top = multiplyAdd32(q1, high32(m), multiplyAdd32(high32(x), high32(x), 0));
-    return addUpperWords(top, q1, low32(m), middle);
-  }
-
   // a * b / R modulo m, of size at most |a * b| / R + m / 2.
   [[nodiscard]] BBP_INLINE i64 multiplySigned(i64 a, i64 b) const {
     const auto x = static_cast<u64>(a);
@@ -45,6 +32,17 @@ struct MontgomeryModulus {
     const u64 q = t.low * inverse;
     const u64 high = t.high - (a < 0 ? y : 0) - (b < 0 ? x : 0);
     return static_cast<i64>(high - multiplyHigh(q, m) + (static_cast<i64>(q) < 0 ? m : 0));
+  }
+
+  // The same on a GPU's signed words, for |a| and |b| below 2^63 - 2^31. The size may be m / 2^33
+  // more. `first` is within |b| / 2 + m / 2 + 2^32, and the second step takes its high word apart.
+  [[nodiscard]] BBP_INLINE i64 multiplyInWords(i64 a, i64 b) const {
+    const SquareModulus modulus = SquareModulus::of(m, inverse);
+    const SignedWords x = SignedWords::of(a);
+    const SignedWords y = SignedWords::of(b);
+    const i64 first = modulus.step(wideProduct(x.low, y.low, 0), x.low, y.high, 0);
+    const i64 middle = wideProduct(x.high, y.low, signedLow(first));
+    return modulus.step(middle, x.high, y.high, 0) + balancedHigh(first);
   }
 
   // The same for m < kNarrowMontgomeryLimit and |b| <= 2m, with the halves of `a` taken as signed.
@@ -63,30 +61,75 @@ struct MontgomeryModulus {
   }
 
   // The plain inverse of |x| <= m, below 2m in size. Euclid's algorithm keeps a = u*x and b = v*x
-  // modulo m. Any whole quotient keeps that true, so one from floats will do.
+  // modulo m. Any whole quotients keep that true, so those from floats will do. As in Lehmer's
+  // algorithm, the steps of about 12 bits are taken on floats alone, and then applied together.
   [[nodiscard]] BBP_INLINE i64 invert(i64 x) const {
-    auto a = static_cast<i64>(m);
-    i64 b = x;
-    u64 u = 0;  // wraps like a signed number
-    u64 v = 1;
-    while (b != 0) {
-      const i64 quotient = ::llrintf(static_cast<float>(a) / static_cast<float>(b));
-      const i64 rest = a - quotient * b;
-      const u64 factor = u - static_cast<u64>(quotient) * v;
-      a = b;
-      u = v;
-      b = rest;
-      v = factor;
+    std::array<u64, 2> rests{m, static_cast<u64>(x)};  // a and b, which wrap like signed numbers
+    std::array<u64, 2> factors{0, 1};                  // u and v
+    while (rests[1] != 0) {
+      auto a = static_cast<float>(static_cast<i64>(rests[0]));
+      auto b = static_cast<float>(static_cast<i64>(rests[1]));
+      // Below 2^21 floats are exact and can finish. The steps' entries stay below 2^23 either way.
+      const float enough = ::fabsf(a) < 0x1p21F ? 0 : ::fabsf(a) * 0x1p-12F;
+      if (::fabsf(b) <= enough || ::fabsf(b) > ::fabsf(a)) {
+        const auto quotient = static_cast<u64>(::llrintf(a * roughReciprocal(b)));
+        rests = {rests[1], rests[0] - quotient * rests[1]};
+        factors = {factors[1], factors[0] - quotient * factors[1]};
+        continue;
+      }
+      std::array<float, 4> steps{1, 0, 0, 1};
+      BBP_UNROLL(2)
+      while (::fabsf(b) > enough) {
+        constexpr float kToWhole = 0x1.8p23F;
+        const float quotient = kToWhole - ::fmaf(a, roughReciprocal(b), kToWhole);  // negated
+        const float rest = ::fmaf(quotient, b, a);
+        a = b;
+        b = rest;
+        steps = {steps[2], steps[3], ::fmaf(quotient, steps[2], steps[0]),
+                 ::fmaf(quotient, steps[3], steps[1])};
+      }
+      const auto apply = [&steps](const std::array<u64, 2>& pair) {
+        const auto times = [&](std::size_t i) {
+          return SignedWords::of(static_cast<i64>(pair[0]))
+              .addTimes(static_cast<int>(steps[i]),
+                        SignedWords::of(static_cast<i64>(pair[1]))
+                            .addTimes(static_cast<int>(steps[i + 1]), 0));
+        };
+        return std::array{static_cast<u64>(times(0)), static_cast<u64>(times(2))};
+      };
+      rests = apply(rests);
+      factors = apply(factors);
     }
-    return static_cast<i64>(a < 0 ? 0 - u : u);
+    return static_cast<i64>(static_cast<i64>(rests[0]) < 0 ? 0 - factors[0] : factors[0]);
   }
 };
 
-// How a ladder squares. The benchmark compares them.
-enum class Squaring : u8 { kFused, kSquare, kMultiply };
+// A CPU's square, for x < 2^62, or with `kEager` for x <= 2m: the square of that is below
+// 4m^2 / R + m <= 2m, and loses m before it is doubled.
+template <bool kEager>
+struct WideSquare {
+  static constexpr int kRadixBits = 64;
 
-// `kNarrow` promises moduli below kNarrowMontgomeryLimit.
-template <std::size_t K, Squaring kSquaring, bool kNarrow = false>
+  MontgomeryModulus modulus;
+
+  BBP_INLINE static WideSquare of(u64 m, u64 inverse) { return {{m, inverse}}; }
+
+  [[nodiscard]] BBP_INLINE i64 square(i64 x) const {
+    return static_cast<i64>(modulus.square(static_cast<u64>(x)));
+  }
+
+  [[nodiscard]] BBP_INLINE i64 shifted(i64 x, u32 bits) const {
+    const auto word = static_cast<u64>(x);
+    return static_cast<i64>((kEager ? smaller(word, word - modulus.m) : word) << bits);
+  }
+};
+
+// The squares that ladders may ask for. Narrow moduli are below kNarrowMontgomeryLimit, have
+// quicker products, and take the signed square.
+enum class Squares : u8 { kOfCpu, kOfGpu, kNarrow };
+
+// With `kUnrolled` a ladder is a few per cent faster, and several times the code.
+template <std::size_t K, Squares kSquares, bool kUnrolled = false>
 class MontgomeryModuli {
  public:
   using Value = Lanes<i64, K>;  // x stands for x / R
@@ -100,8 +143,8 @@ class MontgomeryModuli {
     }
   }
 
-  BBP_INLINE static MontgomeryModuli forOnePower(const Words<K>& moduli) {
-    return MontgomeryModuli(moduli);
+  BBP_INLINE static auto forOnePower(const Words<K>& moduli) {
+    return MontgomeryModuli < K, kSquares, kSquares == Squares::kOfGpu > (moduli);
   }
 
   // Only what needs one() or reduce() pays for the division.
@@ -131,15 +174,18 @@ class MontgomeryModuli {
 
   [[nodiscard]] BBP_INLINE Value multiply(Value a, const Value& b) const {
     BBP_FOR_LANES(k, K) {
-      a.lane[k] = kNarrow ? moduli_[k].multiplyNarrow(a.lane[k], b.lane[k])
-                          : moduli_[k].multiplySigned(a.lane[k], b.lane[k]);
+      const MontgomeryModulus& m = moduli_[k];
+      a.lane[k] = kSquares == Squares::kNarrow  ? m.multiplyNarrow(a.lane[k], b.lane[k])
+                  : kSquares == Squares::kOfGpu ? m.multiplyInWords(a.lane[k], b.lane[k])
+                                                : m.multiplySigned(a.lane[k], b.lane[k]);
     }
     return a;
   }
 
   [[nodiscard]] BBP_INLINE Value timesRawOne(Value x) const {
     BBP_FOR_LANES(k, K) {
-      x.lane[k] = static_cast<i64>(moduli_[k].reduce({0, static_cast<u64>(x.lane[k])}));
+      x.lane[k] = static_cast<i64>(
+          moduli_[k].reduce({static_cast<u64>(x.lane[k] >> 63), static_cast<u64>(x.lane[k])}));
     }
     return x;
   }
@@ -159,24 +205,22 @@ class MontgomeryModuli {
     return reduce(x);
   }
 
-  // Needs prepareOne() unless the ladder is negative.
+  // Needs prepareOne() unless the ladder is from onePowerLadder().
   [[nodiscard]] BBP_INLINE Value powerOfTwo(const Words<K>& exponents, const Ladder& ladder) const {
-    Words<K> x;
-    BBP_FOR_LANES(k, K) {
-      const auto start = static_cast<int>(static_cast<i64>(exponents[k]) >> ladder.steps);
-      x[k] = ladder.negative ? u64{1} << (64 + start) : static_cast<u64>(one_.lane[k]) << start;
+    const bool isLazy = ladder.reduction == Reduction::kLazy;
+    if constexpr (kSquares == Squares::kOfCpu) {
+      if (isLazy) return powerBy<WideSquare<false>, 1, kWidestWindow>(exponents, ladder);
+      Value x = powerBy<WideSquare<true>, 1, 1>(exponents, ladder);
+      BBP_FOR_LANES(k, K) x.lane[k] = WideSquare<true>{moduli_[k]}.shifted(x.lane[k], 0);
+      return x;
+    } else {
+      if constexpr (kSquares == Squares::kOfGpu) {
+        if (ladder.square == Square::kHalves) return powerBy<HalvesSquare, 2, 3>(exponents, ladder);
+        if (ladder.square == Square::kFolded) return powerBy<FoldedSquare, 1, 2>(exponents, ladder);
+        if (!isLazy) return powerBy<SignedSquare<true>, 1, 1>(exponents, ladder);
+      }
+      return powerBy<SignedSquare<false>, 1, 3>(exponents, ladder);
     }
-    if (ladder.reduction == Reduction::kLazy) {
-      const Rungs<kSquaring, false> rungs{moduli_, exponents};
-      return raw(ladder.window > 1 ? climbInWindows(rungs, x, ladder)
-                                   : climb<1>(rungs, x, ladder.steps));
-    }
-    // x <= 2m gives a square below 4m^2 / R + m <= 2m, which loses m before it is doubled.
-    x = ladder.reduction == Reduction::kEager
-            ? climb<1>(Rungs<kSquaring, true>{moduli_, exponents}, x, ladder.steps)
-            : climb<1>(Rungs<Squaring::kSquare, true>{moduli_, exponents}, x, ladder.steps);
-    BBP_FOR_LANES(k, K) x[k] = smaller(x[k], x[k] - moduli_[k].m);
-    return raw(x);
   }
 
   // Digits come from the last one up, by dividing by 2 modulo m: no quotient is ever estimated.
@@ -184,7 +228,8 @@ class MontgomeryModuli {
   template <class Sum>
   BBP_INLINE Value addFractions(Value x, Sum& sum) const {
     constexpr int kSpare = 64 - kLimbBits;
-    for (int limb = sum.limbs() - 1; limb >= 0; --limb) {
+    int limb = sum.limbs() - 1;
+    for (; limb >= 0 && (kSquares == Squares::kOfCpu || limb % 2 == 0); --limb) {
       i64 total = 0;
       BBP_FOR_LANES(k, K) {
         const u64 q = static_cast<u64>(x.lane[k]) * moduli_[k].inverse << kSpare;
@@ -193,31 +238,83 @@ class MontgomeryModuli {
       }
       sum.add(limb, total);
     }
+    // A GPU takes two limbs in three steps of a word.
+    static_assert(2 * kLimbBits == 3 * 32);
+    for (; limb > 0; limb -= 2) {
+      std::array<i64, 3> words{};
+      BBP_FOR_LANES(k, K) {
+        const SquareModulus m = SquareModulus::of(moduli_[k].m, moduli_[k].inverse);
+        BBP_FOR_LANES(i, 3) {
+          const int q = narrowProduct(signedLow(x.lane[k]), m.inverse);
+          words[i] -= q;
+          x.lane[k] = m.step(x.lane[k], q);
+        }
+      }
+      sum.add(limb, words[0] + ((words[1] & 0xFFFF) << 32));
+      sum.add(limb - 1, (words[1] >> 16) + shiftedLeft(words[2], 16));
+    }
     return x;
   }
 
  private:
-  template <Squaring kHow, bool kEager>
+  template <class OneSquare>
   struct Rungs {
-    const std::array<MontgomeryModulus, K>& moduli;
-    const Words<K>& exponents;
+    std::array<OneSquare, K> squares;
+    Words<K> exponents;
 
-    [[nodiscard]] BBP_INLINE Words<K> square(Words<K> x) const {
-      BBP_FOR_LANES(k, K) {
-        if constexpr (kHow == Squaring::kFused) x[k] = moduli[k].fusedSquare(x[k]);
-        if constexpr (kHow == Squaring::kSquare) x[k] = moduli[k].square(x[k]);
-        if constexpr (kHow == Squaring::kMultiply) x[k] = moduli[k].multiply(x[k], x[k]);
-        if constexpr (kEager) x[k] = smaller(x[k], x[k] - moduli[k].m);
-      }
+    [[nodiscard]] BBP_INLINE Value square(Value x) const {
+      BBP_FOR_LANES(k, K) x.lane[k] = squares[k].square(x.lane[k]);
       return x;
     }
 
-    [[nodiscard]] BBP_INLINE Words<K> squareAndShift(Words<K> x, int at, u32 mask) const {
+    [[nodiscard]] BBP_INLINE Value squareAndShift(Value x, int at, u32 mask) const {
       x = square(x);
-      BBP_FOR_LANES(k, K) x[k] <<= low32(exponents[k] >> at) & mask;
+      BBP_FOR_LANES(k, K)
+      x.lane[k] = squares[k].shifted(x.lane[k], low32(exponents[k] >> at) & mask);
       return x;
     }
   };
+
+  // The ladder's window is from kLeastWindow to kMostWindow.
+  template <class OneSquare, int kLeastWindow, int kMostWindow>
+  [[nodiscard]] BBP_INLINE Value powerBy(const Words<K>& exponents, const Ladder& ladder) const {
+    Rungs<OneSquare> rungs;
+    Value x;
+    BBP_FOR_LANES(k, K) {
+      rungs.squares[k] = OneSquare::of(moduli_[k].m, moduli_[k].inverse);
+      rungs.exponents[k] = exponents[k] + (64 - OneSquare::kRadixBits);
+      const auto start = static_cast<int>(static_cast<i64>(rungs.exponents[k]) >> ladder.steps);
+      if constexpr (OneSquare::kRadixBits == 32) {
+        x.lane[k] = rungs.squares[k].twoToThe(start + 32);
+      } else {
+        const auto m = static_cast<i64>(moduli_[k].m);
+        const i64 one =
+            one_.lane[k] - (kSquares != Squares::kOfCpu && one_.lane[k] > m / 2 ? m : 0);
+        x.lane[k] = shiftedLeft(ladder.negative ? 1 : one,
+                                static_cast<u32>(start + (ladder.negative ? 64 : 0)));
+      }
+    }
+    if constexpr (!kUnrolled) {
+      return climbCompactly(rungs, x, ladder.steps, kMostWindow == 1 ? 1 : ladder.window);
+    } else {
+      if constexpr (kMostWindow >= 3) {
+        if (ladder.window == 3) return climb<3>(rungs, x, ladder.steps);
+      }
+      if constexpr (kMostWindow >= 2) {
+        if (kLeastWindow == 2 || ladder.window == 2) return climb<2>(rungs, x, ladder.steps);
+      }
+      const int own = ladder.steps - ladder.sharedSteps;
+      BBP_UNROLL(2)
+      for (int at = ladder.steps - 1; at >= own; --at) {
+        x = rungs.square(x);
+        if ((ladder.sharedBits >> at & 1) != 0) {
+          asm volatile("");  // a branch, where the compiler would rather select
+          BBP_FOR_LANES(k, K) x.lane[k] = rungs.squares[k].shifted(x.lane[k], 1);
+        }
+      }
+      return climb<1>(rungs, x, own);
+    }
+  }
 
   std::array<MontgomeryModulus, K> moduli_;
   Value one_;

@@ -33,13 +33,15 @@ namespace bbp {
 struct ArithmeticScale {
   int radixBits;
   int fractionShift;
-  int looseBits;  // loose values stay below 2^looseBits
+  u64 largestLoose;
 
-  static ArithmeticScale fp64() { return {0, 0, 51}; }
-  static ArithmeticScale montgomery(int width) { return {64, width - 64, 63}; }
+  static ArithmeticScale fp64() { return {0, 0, (u64{1} << 51) - 1}; }
+  static ArithmeticScale montgomery(int width) {
+    return {64, width - 64, (u64{1} << 63) - (u64{1} << 31) - 1};
+  }
 
   [[nodiscard]] int headroom(u64 largestModulus) const {
-    return looseBits - bitWidth(largestModulus);
+    return bitWidth(largestLoose / largestModulus) - 1;
   }
 };
 

@@ -69,21 +69,13 @@ BBP_INLINE u64 multiplyAdd32(u32 a, u32 b, u64 c) {
 #endif
 }
 
-// sum + (a * b + c) / 2^32, where that quotient has 33 bits.
-BBP_INLINE u64 addUpperWords(u64 sum, u32 a, u32 b, u64 c) {
+// To within an ulp.
+BBP_INLINE float roughReciprocal(float x) {
 #ifdef __CUDA_ARCH__
-  asm("{\n"
-      ".reg .u32 s0, s1, c0, c1;\n"
-      "mov.b64 {s0, s1}, %0;  mov.b64 {c0, c1}, %3;\n"
-      "mad.lo.cc.u32 c0, %1, %2, c0;  madc.hi.cc.u32 c1, %1, %2, c1;  addc.u32 s1, s1, 0;\n"
-      "add.cc.u32 s0, s0, c1;  addc.u32 s1, s1, 0;\n"
-      "mov.b64 %0, {s0, s1};\n"
-      "}"
-      : "+l"(sum)
-      : "r"(a), "r"(b), "l"(c));
-  return sum;
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
 #else
-  return sum + static_cast<u64>((u128{a} * b + c) >> 32);
+  return 1 / x;
 #endif
 }
 

@@ -58,7 +58,8 @@ class PassSum {
 
   void evaluate(std::span<const u32> offsets, std::size_t firstTotal) {
     work_.offsets = offsets;
-    (work_.pass.doubles ? evaluateInDoubles : evaluateInMontgomery)(work_, &totals_[firstTotal]);
+    (work_.pass.inDoubles() ? evaluateInDoubles : evaluateInMontgomery)(work_,
+                                                                        &totals_[firstTotal]);
   }
 
   CpuWork work_;

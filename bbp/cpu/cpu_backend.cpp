@@ -39,6 +39,10 @@ std::string processorName() {
   return vectors == nullptr ? name : fmt::format("{} ({})", name, vectors);
 }
 
+Arithmetic automaticArithmetic() {
+  return vectorInstructions() != nullptr ? Arithmetic::kAuto : Arithmetic::kMontgomery;
+}
+
 // A larger table would keep a short range waiting.
 constexpr u32 kLargestReach = 1 << 18;
 
@@ -47,7 +51,7 @@ struct CpuSpecState {
   CpuSpecState(const SumSpec& forSpec, int threads)
       : spec(forSpec),
         // A table is built by one thread while the others wait.
-        traits{vectorInstructions() != nullptr, Rounding::kByAddition,
+        traits{DeviceKind::kCpu, automaticArithmetic(),
                tableReachFor(spec, kThreadSlowness / 4 / threads, kLargestReach), 64},
         planner(spec, traits),
         costs(spec) {}
@@ -108,7 +112,7 @@ class CpuBackend final : public Backend {
   explicit CpuBackend(int threads) : threads_(threads) {}
 
   [[nodiscard]] DeviceInfo info() const override {
-    return {DeviceKind::kCpu, processorName(), "", threads_, vectorInstructions() != nullptr};
+    return {DeviceKind::kCpu, processorName(), "", threads_, automaticArithmetic()};
   }
 
   std::optional<Share> compute(const SumSpec& spec, Range range,

@@ -5,8 +5,8 @@ namespace bbp {
 
 // Four lanes cover the latency of the three multiplications in a square.
 void evaluateInMontgomery(const CpuWork& work, HostSum* totals) {
-  evaluatePass<MontgomeryModuli<4, Squaring::kSquare>, MontgomeryModuli<1, Squaring::kSquare>>(
-      work, totals);
+  evaluatePass<MontgomeryModuli<4, Squares::kOfCpu>, MontgomeryModuli<1, Squares::kOfCpu>>(work,
+                                                                                           totals);
 }
 
 }  // namespace bbp

@@ -35,8 +35,13 @@ constexpr u32 kBatchesOfSum = 2048;
 // This much of the usual formula's table is built while CUDA starts, for the sake of short runs.
 constexpr u32 kReachAtStart = 16 * kDenseReach;
 
+double slownessIn(const SumSpec& spec, const GpuTuning& tuning) {
+  const Arithmetic inUse = arithmeticInUse(spec.arithmetic, tuning.automatic);
+  return tuning.slowness * (inUse == Arithmetic::kMontgomery ? 3 : 1);
+}
+
 u32 reachOf(const SumSpec& spec, const GpuTuning& tuning) {
-  return std::max(tableReachFor(spec, tuning.slowness),
+  return std::max(tableReachFor(spec, slownessIn(spec, tuning)),
                   spec.formula == kFastestFormula ? kReachAtStart : 0);
 }
 
@@ -91,8 +96,7 @@ class DeviceTable {
 struct GpuSpecState {
   GpuSpecState(const SumSpec& forSpec, const GpuTuning& tuning)
       : spec(forSpec),
-        traits{tuning.fastDoubles, Rounding::kByInstruction, reachOf(spec, tuning),
-               tuning.residentThreads},
+        traits{DeviceKind::kGpu, tuning.automatic, reachOf(spec, tuning), tuning.residentThreads},
         planner(spec, traits),
         costs(spec) {}
 
@@ -145,7 +149,7 @@ class GpuBackend final : public Backend {
   ~GpuBackend() override { cudaSetDevice(gpu_.index); }
 
   [[nodiscard]] DeviceInfo info() const override {
-    return {DeviceKind::kGpu, gpu_.name, gpu_.uuid, 1, tuning_.fastDoubles};
+    return {DeviceKind::kGpu, gpu_.name, gpu_.uuid, 1, tuning_.automatic};
   }
 
   std::optional<Share> compute(const SumSpec& spec, Range range,
@@ -188,8 +192,7 @@ class GpuBackend final : public Backend {
     if (state_->spec.method == Method::kPrime) {
       const double gap = std::log(static_cast<double>(range.low));
       const auto listed = static_cast<u64>(0.98 * gap * tuning_.listCapacity);
-      const u64 widest = std::min(listed, kWidestBatch);
-      if (range.size() > widest) range.high = range.low + sieve_.evenSize(widest);
+      range = sieve_.window(range, std::min(listed, kWidestBatch));
       while (mostPrimesIn(range) > tuning_.listCapacity && range.size() > 1) {
         range.high = range.low + range.size() / 2;
       }
@@ -242,7 +245,7 @@ class GpuBackend final : public Backend {
         }
         if (stop.stop_requested()) return;
         timed(queue.stream, tuning_.stages ? &stageOf(pass, *tuning_.stages) : nullptr, [&] {
-          (pass.doubles ? launchInDoubles : launchInMontgomery)(pass, inputs, queue.stream);
+          (pass.inDoubles() ? launchInDoubles : launchInMontgomery)(pass, inputs, queue.stream);
         });
         inputs.primes.uncounted = false;
       }

@@ -13,7 +13,7 @@ namespace {
 // The least of a few times for a short batch by term.
 double secondsOfTerms(Arithmetic arithmetic, u64 terms) {
   const SumSpec spec{1'000'000'000'000, Method::kTerm, kFastestFormula, arithmetic};
-  const Planner planner(spec, {true, Rounding::kByInstruction, kDenseReach, 1});
+  const Planner planner(spec, {DeviceKind::kGpu, Arithmetic::kAuto, kDenseReach, 1});
   const u64 low = 2 * spec.position;
   const Pass pass = planner.firstBatch({low, low + 2 * terms}).passes.front();
   const cuda::Stream stream;
@@ -21,7 +21,7 @@ double secondsOfTerms(Arithmetic arithmetic, u64 terms) {
   sum.start(spec, stream);
   const PassInputs inputs{sum.rowsFor(pass), {}, {}, 0};
   const auto launch = [&] {
-    (pass.doubles ? launchInDoubles : launchInMontgomery)(pass, inputs, stream);
+    (pass.inDoubles() ? launchInDoubles : launchInMontgomery)(pass, inputs, stream);
   };
   double least = std::numeric_limits<double>::max();
   for (int i = 0; i < 4; ++i) least = std::min(least, stream.secondsOf(launch));
@@ -54,9 +54,10 @@ GpuTuning GpuTuning::forDevice(int index) {
       processors * static_cast<u64>(cuda::attribute(cudaDevAttrMaxThreadsPerMultiProcessor));
   // Measured, since the ratio that the driver states is only that of the pipes.
   const u64 terms = 32 * tuning.residentThreads;
-  tuning.fastDoubles =
+  const bool fastDoubles =
       secondsOfTerms(Arithmetic::kFp64, terms) < secondsOfTerms(Arithmetic::kMontgomery, terms);
-  tuning.slowness = 132.0 / static_cast<double>(processors) * (tuning.fastDoubles ? 1 : 3);
+  tuning.automatic = fastDoubles ? Arithmetic::kAuto : Arithmetic::kMontgomery;
+  tuning.slowness = 132.0 / static_cast<double>(processors);
   return tuning;
 }
 

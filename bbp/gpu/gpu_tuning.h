@@ -18,11 +18,11 @@ struct StageSeconds {
 
 struct GpuTuning {
   SieveTuning sieve;
-  u32 queues;        // batches in flight, each with a stream and a list of primes
-  u32 listCapacity;  // primes
-  bool fastDoubles;
+  u32 queues;            // batches in flight, each with a stream and a list of primes
+  u32 listCapacity;      // primes
+  Arithmetic automatic;  // as in DeviceInfo
   u64 residentThreads;
-  double slowness;  // against an H100
+  double slowness;  // against an H100, by the count of SMs
 
   // If set, the stages run one after another and add their device time to it.
   StageSeconds* stages = nullptr;

@@ -5,10 +5,10 @@ namespace bbp {
 namespace {
 
 template <std::size_t K>
-using Moduli = MontgomeryModuli<K, Squaring::kFused>;
+using Moduli = MontgomeryModuli<K, Squares::kOfGpu>;
 
 template <std::size_t K>
-using Narrow = MontgomeryModuli<K, Squaring::kFused, true>;
+using Narrow = MontgomeryModuli<K, Squares::kNarrow>;
 
 using Kernels = PassKernels<Moduli, Narrow>;
 

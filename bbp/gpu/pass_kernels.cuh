@@ -12,8 +12,11 @@ namespace bbp {
 inline constexpr u32 kRoundsOfBlock = 8;
 
 // Blocks that an SM is to hold. Given fewer registers, the compiler would run the lanes one by one.
-template <class PrefixPass>
-inline constexpr u32 kBlocksOfPrefixes = std::is_same_v<PrefixPass, ShortPrefixPass> ? 6 : 4;
+template <class Moduli, class PrefixPass>
+inline constexpr u32 kBlocksOfPrefixes =
+    !std::is_same_v<PrefixPass, ShortPrefixPass>                         ? 4
+    : std::is_same_v<typename Moduli::Value, Lanes<i64, Moduli::kLanes>> ? 5
+                                                                         : 6;
 inline constexpr u32 kBlocksOfWalks = 4;
 
 template <class Moduli>
@@ -44,7 +47,8 @@ __device__ auto warpSums(const SumRows& rows, std::integer_sequence<u32, kIndice
 
 // A row of the grid for each class of primes. Without `kMayHash` it needs fewer registers.
 template <class Moduli, class PrefixPass, bool kMayHash = true>
-__global__ __launch_bounds__(kPassThreads, kBlocksOfPrefixes<PrefixPass>) void sumPrefixes(
+__global__
+__launch_bounds__(kPassThreads, (kBlocksOfPrefixes<Moduli, PrefixPass>)) void sumPrefixes(
     const __grid_constant__ PrefixPass pass, PrefixView table, ListedPrimes primes, SumRows rows) {
   constexpr u32 kRound = kPassThreads * Moduli::kLanes;
   rows.hashes = kMayHash && rows.hashes;

@@ -11,14 +11,12 @@ namespace bbp {
 namespace {
 
 // An operation is the time of one fused multiply-add in doubles. The counts below are fitted to
-// the kernels on an H200.
+// the kernels on an H100.
 constexpr double kOperationsPerSecond = 12.5e12;
 
-// Of a step in Montgomery's arithmetic against one in doubles, which serve up to `limit`.
-double arithmeticFactor(const SumSpec& spec, double modulus, u64 limit = kFp64Limit) {
-  const bool integers =
-      spec.arithmetic == Arithmetic::kMontgomery || modulus >= static_cast<double>(limit);
-  return integers ? 3.1 : 1;
+double arithmeticFactor(const SumSpec& spec, double modulus, bool onePower = false) {
+  const u64 m = std::min(static_cast<u64>(modulus), kMontgomeryLimit - 1);
+  return arithmeticFor(DeviceKind::kGpu, spec.arithmetic, {m, m + 1}, onePower).cost;
 }
 
 double ladderOperations(double exponent) {
@@ -39,12 +37,15 @@ double walkOperations(const SumSpec& spec, double p, double reach) {
   double operations = 0;
   for (const Progression& terms : twinOf(spec.formula).progressions) {
     const auto last = static_cast<double>(terms.lastOfBody(spec.shift()));
-    // Walks go in blocks only between multiples of p that are far enough apart.
-    const double step = p < kFewestBlocks * kBlockTerms ? 30 : 3.1;
+    // Blocks start anew after each multiple of p, for the price of their fewest terms one by one.
+    const double step = std::min(30.0, 3.3 + 30 * kFewestBlocks * kBlockTerms / p);
     for (double q = p; q <= last; q *= std::max(p, 3.0)) {
       const double steps = std::min(q, (last / q - reach / terms.a) / terms.step);
+      // The higher powers share a pass, with the arithmetic and the headroom of the largest.
+      const double factor =
+          q > p ? 1.8 * arithmeticFactor(spec, last) / arithmeticFactor(spec, p) : 1;
       operations +=
-          (terms.inZero == 0 ? 2 : 1) * (std::min(30 * steps, step * steps + 3500) + 1000);
+          factor * (terms.inZero == 0 ? 2 : 1) * (std::min(30 * steps, step * steps + 3500) + 1000);
     }
   }
   return operations;
@@ -58,20 +59,19 @@ double operationsByPrime(const SumSpec& spec, double p) {
   if (p * p <= static_cast<double>(largestDenominator(spec))) {
     each += walkOperations(spec, p, 0);
   } else if (!isShort) {
-    each += 180 + fractionOperations(spec) + 0.4 * std::min(reach, tableReach);
+    const double inversion = arithmeticFactor(spec, p) > 1 ? 280 : 180;
+    each += inversion + fractionOperations(spec) + 0.4 * std::min(reach, tableReach);
     if (reach > tableReach) each += walkOperations(spec, p, tableReach);
   }
-  // Past 2^46 the sieving primes outgrow shared memory.
-  const double sieve = 45 + 30 * std::max(0.0, std::log2(p) - 45);
+  // What the sieve adds beside the sums. It grows once sieving primes need buckets.
+  const double sieve = 45 + 16 * std::max(0.0, std::log2(p) - 45);
   // A hash adds a fraction for each prime, and a term for each odd number.
   double hash = spec.hash ? 40 / std::log(p + 2) + 3 : 0;
   if (spec.drawnPrime != 0) {
     hash += 60 / std::log(p + 2);
     for (const Series& series : seriesOf(spec.formula)) hash += reach >= series.a ? 3.5 : 0;
   }
-  return hash +
-         (each * arithmeticFactor(spec, p, isShort ? kFp64LadderLimit : kFp64Limit) + sieve) /
-             std::log(p + 2);
+  return hash + (each * arithmeticFactor(spec, p, isShort) + sieve) / std::log(p + 2);
 }
 
 }  // namespace

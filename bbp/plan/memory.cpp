@@ -13,12 +13,14 @@ constexpr std::uint64_t kMiB = 1 << 20;
 constexpr std::uint64_t kGpuContext = 530 * kMiB;
 constexpr std::uint64_t kGpuPrimeLists = 1344 * kMiB;  // or half of what is free, if that is less
 constexpr std::uint64_t kGpuTables = 35'000'000;
-constexpr std::uint64_t kGpuBitmap = 65 * kMiB;
+constexpr std::uint64_t kGpuBuckets = 1536 * kMiB;  // or a quarter of what is free
+constexpr std::uint64_t kGpuSpill = 150 * kMiB;
 constexpr std::uint64_t kHostOfGpu = 180 * kMiB;
 constexpr std::uint64_t kHostOfCpu = 50 * kMiB;
 
-// From here on, the GPU's sieve marks the multiples of its largest primes in a bitmap.
-constexpr double kLog2OfFirstBitmap = 46.7;
+// From here on an H100 sieves through buckets. They grow with the logarithm of the logarithm.
+constexpr double kLog2OfFirstBuckets = 43.4;
+constexpr double kBucketGrowth = 4.5e9;
 
 // Those up to the root of the largest denominator, by Dusart's bound x / (ln x - 1.1).
 std::uint64_t sievingPrimes(const SumSpec& spec) {
@@ -29,9 +31,12 @@ std::uint64_t sievingPrimes(const SumSpec& spec) {
 }
 
 std::uint64_t gpuBytesOfPrimes(const SumSpec& spec) {
-  const bool hasBitmap =
-      static_cast<double>(largestDenominator(spec)) > std::exp2(kLog2OfFirstBitmap);
-  return kGpuPrimeLists + kGpuTables + (hasBitmap ? kGpuBitmap + 4 * sievingPrimes(spec) : 0);
+  const double past =
+      std::log2(static_cast<double>(largestDenominator(spec))) / kLog2OfFirstBuckets;
+  if (past <= 1) return kGpuPrimeLists + kGpuTables;
+  const auto buckets = static_cast<std::uint64_t>(kBucketGrowth * std::log(past));
+  return kGpuPrimeLists + kGpuTables + std::min(buckets, kGpuBuckets) + kGpuSpill +
+         4 * sievingPrimes(spec);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // The passes of a batch: their arithmetic, their constants and the weights of their totals.
 #include <algorithm>
+#include <optional>
 
 #include "bbp/arith/roots.h"
 #include "bbp/plan/planner.h"
@@ -19,20 +20,28 @@ struct HalfTurns {
 };
 
 // Doubles want the least exponent that is not negative.
-HalfTurns halfTurnsForDoubles(u64 exponent, Range primes, Rounding rounding) {
-  const u32 count = low32(exponent / ((primes.high - 1) / 2));
-  return {count, fp64Ladder(primes, exponent - count * (primes.low / 2), rounding)};
+u32 halfTurnsForDoubles(u64 exponent, Range primes) {
+  return low32(exponent / ((primes.high - 1) / 2));
 }
 
-// Montgomery's method wants a negative one, since it starts those without a division.
-HalfTurns halfTurnsForMontgomery(u64 exponent, Range primes) {
+// The quickest of the counts that bring the exponents near 0, and of no turns at all, which leaves
+// one exponent for all primes.
+HalfTurns halfTurnsForMontgomery(Square square, u64 exponent, Range primes) {
   const u64 leastHalf = primes.low / 2;
   const u64 greatestHalf = (primes.high - 1) / 2;
-  for (u32 count = low32(exponent / leastHalf + 1);; ++count) {
-    const auto ladder = negativeMontgomeryLadder(primes, count * leastHalf - exponent,
-                                                 count * greatestHalf - exponent);
-    if (ladder) return {count, *ladder};
-  }
+  const auto cost = [](const Ladder& ladder) { return 10 * ladder.steps - ladder.sharedSteps; };
+  std::optional<HalfTurns> best;
+  const auto consider = [&](u32 count) {
+    const auto ladder =
+        onePowerLadder(square, primes, static_cast<i64>(exponent - count * greatestHalf),
+                       static_cast<i64>(exponent - count * leastHalf));
+    if (ladder && (!best || cost(*ladder) < cost(best->ladder))) best = {count, *ladder};
+  };
+  consider(0);
+  const u32 firstNegative = low32(exponent / leastHalf + 1);
+  consider(firstNegative - 1);
+  for (u32 count = firstNegative; count == firstNegative || !best; ++count) consider(count);
+  return *best;
 }
 
 // A progression that the zero series lacks has the same weight in both sums, so it is walked twice.
@@ -78,53 +87,55 @@ Pass Planner::bodyPass(const SeriesList& series, std::span<const TwinTerms> twin
     }
   }
   // A hash takes the residue of a total away, and that of the body is to be added.
-  return {false, pass, {{-1, 0}, {0, -1}}};
+  return {Square::kWide, pass, {{-1, 0}, {0, -1}}};
 }
 
-bool Planner::usesDoubles(u64 largestModulus, u64 limit) const {
-  const bool wanted = spec_.arithmetic == Arithmetic::kAuto ? traits_.fastDoubles
-                                                            : spec_.arithmetic == Arithmetic::kFp64;
-  return wanted && largestModulus < limit;
+Square Planner::squareFor(Range moduli, bool onePower) const {
+  const Arithmetic inUse = arithmeticInUse(spec_.arithmetic, traits_.automatic);
+  return arithmeticFor(traits_.kind, inUse, moduli, onePower).square;
 }
 
-ArithmeticScale Planner::scale(bool doubles) const {
-  return doubles ? ArithmeticScale::fp64() : ArithmeticScale::montgomery(widthOfTotals(spec_));
+ArithmeticScale Planner::scale(Square square) const {
+  return square == Square::kDoubles ? ArithmeticScale::fp64()
+                                    : ArithmeticScale::montgomery(widthOfTotals(spec_));
 }
 
-Ladder Planner::ladderFor(bool doubles, Range moduli, u64 largestExponent) const {
-  return doubles ? fp64Ladder(moduli, largestExponent, traits_.rounding)
-                 : montgomeryLadder(moduli, largestExponent);
+Ladder Planner::ladderFor(Square square, Range moduli, u64 largestExponent) const {
+  if (square != Square::kDoubles) return montgomeryLadder(square, moduli, largestExponent);
+  return fp64Ladder(
+      moduli, largestExponent,
+      traits_.kind == DeviceKind::kGpu ? Rounding::kByInstruction : Rounding::kByAddition);
 }
 
 Pass Planner::termPass(const SeriesList& series, Range range) const {
   TermPass pass{};
   pass.series = series;
-  const bool doubles = usesDoubles(range.high - 1);
-  pass.shift = spec_.shift() + static_cast<u64>(scale(doubles).fractionShift);
+  const Square square = squareFor(range);
+  pass.shift = spec_.shift() + static_cast<u64>(scale(square).fractionShift);
   pass.first = range.low | 1;
   pass.count = range.high / 2 - range.low / 2;
   const Series& smallest = pass.series[pass.series.size - 1];
-  pass.ladder = ladderFor(doubles, range, smallest.exponent(pass.shift, range.low));
-  pass.halfLadder = ladderFor(doubles, range, range.high / 2);
-  return {doubles, pass};
+  pass.ladder = ladderFor(square, range, smallest.exponent(pass.shift, range.low));
+  pass.halfLadder = ladderFor(square, range, range.high / 2);
+  return {square, pass};
 }
 
 Pass Planner::walkPass(Range primes, u32 firstPower, u32 powers) const {
   const u64 largestModulus = powerUpTo(primes.high - 1, firstPower + powers - 1, largest_);
-  const bool doubles = usesDoubles(largestModulus);
+  const Range moduli{primes.low, largestModulus + 1};
+  const Square square = squareFor(moduli);
   WalkPass pass{};
   pass.shift = spec_.shift();
   std::vector<Weights> weights;
   for (const Progression& terms : twinOf(spec_.formula).progressions)
     addWalks(terms, pass, weights);
-  pass.extraTwos = static_cast<u32>(scale(doubles).fractionShift);
+  pass.extraTwos = static_cast<u32>(scale(square).fractionShift);
   pass.firstPower = firstPower;
   pass.powers = powers;
-  pass.headroom = scale(doubles).headroom(largestModulus);
-  const Range moduli{primes.low, largestModulus + 1};
+  pass.headroom = scale(square).headroom(largestModulus);
   constexpr u32 kMostTwosOfStep = 12;  // a * step / 2, and b / 2 too
-  pass.ratioLadder = ladderFor(doubles, moduli, firstPower == 1 ? kMostTwosOfStep : pass.shift);
-  pass.ladder = ladderFor(doubles, moduli, pass.shift + kMostTwosOfStep + pass.extraTwos);
+  pass.ratioLadder = ladderFor(square, moduli, firstPower == 1 ? kMostTwosOfStep : pass.shift);
+  pass.ladder = ladderFor(square, moduli, pass.shift + kMostTwosOfStep + pass.extraTwos);
 
   std::array<u64, WalkPass::kMostWalks> longest{};
   u64 stepsOfPrime = 0;
@@ -151,19 +162,23 @@ Pass Planner::walkPass(Range primes, u32 firstPower, u32 powers) const {
   const u64 slowSteps = divideUp(stepsOfPrime * primeCount, stepsOfSlowStep);
   // With the pieces of the other powers, a slice is about as much as a GPU runs at once.
   pass.slices = low32(divideUp(slowSteps, divideUp<u64>(traits_.walkLanes, 16) * kLongestPiece));
-  return {doubles, pass, weights, largestModulus < kNarrowMontgomeryLimit};
+  return {square, pass, weights, largestModulus < kNarrowMontgomeryLimit};
 }
 
 Pass Planner::shortPrefixPass(const ShortPrefix& prefix, Range primes) const {
-  const bool doubles = usesDoubles(primes.high - 1, kFp64LadderLimit);
-  const ArithmeticScale by = scale(doubles);
+  const Square square = squareFor(primes, /*onePower=*/true);
+  const ArithmeticScale by = scale(square);
   ShortPrefixPass pass{};
   pass.exponent =
       spec_.shift() + static_cast<u64>(by.radixBits + by.fractionShift - prefix.shift - kTwinShift);
-  const HalfTurns turns = doubles ? halfTurnsForDoubles(pass.exponent, primes, traits_.rounding)
-                                  : halfTurnsForMontgomery(pass.exponent, primes);
-  pass.halfTurns = turns.count;
-  pass.ladder = turns.ladder;
+  if (square == Square::kDoubles) {
+    pass.halfTurns = halfTurnsForDoubles(pass.exponent, primes);
+    pass.ladder = ladderFor(square, primes, pass.exponent - pass.halfTurns * (primes.low / 2));
+  } else {
+    const HalfTurns turns = halfTurnsForMontgomery(square, pass.exponent, primes);
+    pass.halfTurns = turns.count;
+    pass.ladder = turns.ladder;
+  }
   constexpr u32 kChi4Negative = 0x11111111;   // p % 8 is 3 or 7
   constexpr u32 kTwoIsNoSquare = 0x14141414;  // 3 or 5
   pass.negatives = kChi4Negative ^ (pass.halfTurns % 2 == 1 ? kTwoIsNoSquare : 0);
@@ -173,27 +188,27 @@ Pass Planner::shortPrefixPass(const ShortPrefix& prefix, Range primes) const {
   pass.denominatorInverse = inverseMod2To64(prefix.denominator);
   pass.denominatorFraction = ~0U / prefix.denominator;
   const i64 ofZeroIfThree = twinOf(spec_.formula).zeroHasChi4 ? prefix.ofZero : -prefix.ofZero;
-  return {doubles,
+  return {square,
           pass,
           {weightsOf(prefix.ofFormula, prefix.ofZero), weightsOf(prefix.ofFormula, ofZeroIfThree)}};
 }
 
 Pass Planner::longPrefixPass(Range primes) const {
-  const bool doubles = usesDoubles(primes.high - 1);
-  const ArithmeticScale by = scale(doubles);
+  const Square square = squareFor(primes);
+  const ArithmeticScale by = scale(square);
   const auto extraTwos = static_cast<u32>(2 * by.radixBits + by.fractionShift);
   const u64 reach = 2 * spec_.shift() / primes.low;
   const u64 exponent =
       reach > traits_.tableReach ? spec_.shift() + primes.high : primes.high + reach / 2;
   const LongPrefixPass pass{spec_.shift(), traits_.tableReach, extraTwos,
-                            ladderFor(doubles, primes, exponent + extraTwos),
-                            ladderFor(doubles, primes, kLimbBits)};
+                            ladderFor(square, primes, exponent + extraTwos),
+                            ladderFor(square, primes, kLimbBits)};
   // The zero series is the second numerator less the first.
   std::vector<Weights> weights;
   for (const i64 sign : {1, twinOf(spec_.formula).zeroHasChi4 ? 1 : -1}) {
     weights.insert(weights.end(), {weightsOf(1, -sign), weightsOf(0, sign)});
   }
-  return {doubles, pass, weights, primes.high <= kNarrowMontgomeryLimit};
+  return {square, pass, weights, primes.high <= kNarrowMontgomeryLimit};
 }
 
 }  // namespace bbp

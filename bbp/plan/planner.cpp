@@ -44,10 +44,9 @@ u32 Planner::tableReachFrom(u64 low) const {
 
 Batch Planner::firstBatch(Range range) const {
   endBy(range, range.low + kWidestBatch);
-  endBy(range, kFp64Limit);
-  endBy(range, kFp64LadderLimit);
-  endBy(range, kLazyMontgomeryLimit);
-  endBy(range, kFusedSquareLimit);
+  for (const ArithmeticRow& row : kArithmeticTable) {
+    for (const u64 end : {row.moduli.high, row.endForOnePower}) endBy(range, end);
+  }
   if (spec_.method == Method::kTerm) return termBatch(range);
   if (spec_.hash) {
     // The prime 2^61 - 1 has no inverse modulo itself, and is left to tailShare().

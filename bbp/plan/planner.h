@@ -5,9 +5,9 @@
 #include <variant>
 #include <vector>
 
-#include "bbp/arith/limits.h"
 #include "bbp/exact/prefix_table.h"
 #include "bbp/exact/share.h"
+#include "bbp/plan/arithmetics.h"
 #include "bbp/series/body_residue.h"
 #include "bbp/series/long_prefixes.h"
 #include "bbp/series/prime_powers.h"
@@ -24,18 +24,19 @@ inline constexpr u32 kLargestTableReach = 1 << 19;
 
 // What the planner needs to know of a device. None of it changes the value of a share.
 struct DeviceTraits {
-  bool fastDoubles;  // what Arithmetic::kAuto goes by
-  Rounding rounding;
-  u32 tableReach;  // of its PrefixTable
-  u64 walkLanes;   // how many pieces of walks it takes to keep it busy
+  DeviceKind kind;
+  Arithmetic automatic;  // as in DeviceInfo
+  u32 tableReach;        // of its PrefixTable
+  u64 walkLanes;         // how many pieces of walks it takes to keep it busy
 };
 
 struct Pass {
-  bool doubles;
+  Square square;
   std::variant<TermPass, WalkPass, LongPrefixPass, ShortPrefixPass, BodyPass> work;
   std::vector<Weights> weights{};  // of its totals; by term there is one total, which is the sum
   bool narrow = false;             // its moduli are below kNarrowMontgomeryLimit
 
+  [[nodiscard]] bool inDoubles() const { return square == Square::kDoubles; }
   [[nodiscard]] std::size_t totals() const { return larger<std::size_t>(weights.size(), 1); }
 
   [[nodiscard]] u32 slices() const {
@@ -89,9 +90,9 @@ class Planner {
   [[nodiscard]] Batch prefixBatch(Range range) const;
 
   // In passes.cpp.
-  [[nodiscard]] bool usesDoubles(u64 largestModulus, u64 limit = kFp64Limit) const;
-  [[nodiscard]] ArithmeticScale scale(bool doubles) const;
-  [[nodiscard]] Ladder ladderFor(bool doubles, Range moduli, u64 largestExponent) const;
+  [[nodiscard]] Square squareFor(Range moduli, bool onePower = false) const;
+  [[nodiscard]] ArithmeticScale scale(Square square) const;
+  [[nodiscard]] Ladder ladderFor(Square square, Range moduli, u64 largestExponent) const;
   [[nodiscard]] Pass bodyPass(const SeriesList& series, std::span<const TwinTerms> twinTerms,
                               Range range) const;
   [[nodiscard]] Pass walkPass(Range primes, u32 firstPower, u32 powers) const;

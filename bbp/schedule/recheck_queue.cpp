@@ -3,19 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "bbp/plan/arithmetics.h"
+
 namespace bbp {
-namespace {
-
-// Where doubles are not exact for the whole task, kAuto uses them as far as the device would.
-Arithmetic otherArithmetic(const Task& task, bool fastDoubles) {
-  const Arithmetic usual = task.spec.arithmetic;
-  if (usual == Arithmetic::kAuto ? fastDoubles : usual == Arithmetic::kFp64) {
-    return Arithmetic::kMontgomery;
-  }
-  return fp64IsExact(task.spec, task.range) ? Arithmetic::kFp64 : Arithmetic::kAuto;
-}
-
-}  // namespace
 
 RecheckQueue::RecheckQueue(const SumSpec& spec, const CostModel& model,
                            const std::set<DeviceId>& available, std::uint64_t seed)
@@ -45,7 +35,7 @@ bool RecheckQueue::findWorkFor(DeviceId device, double now) {
 }
 
 RecheckQueue::Piece RecheckQueue::cutPiece(DeviceId device, double cost, Arithmetic usual,
-                                           bool fastDoubles) {
+                                           Arithmetic automatic) {
   const auto cutting = cutting_.find(device);
   const AttemptId id = cutting->second;
   Attempt& attempt = attempts_.at(id);
@@ -58,7 +48,7 @@ RecheckQueue::Piece RecheckQueue::cutPiece(DeviceId device, double cost, Arithme
     task.range = model_->take(task.range, share * model_->cost(task.range));
   }
   if (recheck.wantsOtherArithmetic(device))
-    task.spec.arithmetic = otherArithmetic(task, fastDoubles);
+    task.spec.arithmetic = otherArithmetic(spec_, task.range, arithmeticInUse(usual, automatic));
   attempt.uncut.low = task.range.high;
   if (attempt.uncut.empty()) cutting_.erase(cutting);
   return {id, task};

@@ -56,8 +56,8 @@ class RecheckQueue {
   // Whether the device has an attempt with a piece to cut, after starting one if it can.
   bool findWorkFor(DeviceId device, double now);
 
-  // `usual` is the arithmetic in which the device computes the sum; `fastDoubles` is DeviceInfo's.
-  Piece cutPiece(DeviceId device, double cost, Arithmetic usual, bool fastDoubles);
+  // `usual` is the arithmetic in which the device computes the sum; `automatic` is DeviceInfo's.
+  Piece cutPiece(DeviceId device, double cost, Arithmetic usual, Arithmetic automatic);
 
   void accept(AttemptId id, Range range, const Share& share);
 

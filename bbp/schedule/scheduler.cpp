@@ -36,7 +36,7 @@ Scheduler::Scheduler(const WorkList& work, const std::vector<WorkerInfo>& infos,
       availableAt_(now) {
   for (const WorkerInfo& info : infos) {
     specs_.push_back(specFor(info, work.whole.spec));
-    fastDoubles_.push_back(info.info.fastDoubles);
+    automatic_.push_back(info.info.automatic);
   }
   for (const Recheck& recheck : work.rechecks) rechecks_.add(recheck);
   if (workers_.working() == 0) return;
@@ -112,8 +112,8 @@ bool Scheduler::giveNext(WorkerId worker) {
     return true;
   }
   if (trusted && rechecks_.findWorkFor(device, now_)) {
-    const auto [attempt, task] = rechecks_.cutPiece(
-        device, sizer_.pieceOfRecheck(worker), specs_[worker].arithmetic, fastDoubles_[worker]);
+    const auto [attempt, task] = rechecks_.cutPiece(device, sizer_.pieceOfRecheck(worker),
+                                                    specs_[worker].arithmetic, automatic_[worker]);
     workers_.give(worker, {task, model_.cost(task.range), attempt}, now_);
     orders_.push_back({Action::kCompute, worker, task});
     return true;

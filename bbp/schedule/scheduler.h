@@ -81,9 +81,9 @@ class Scheduler {
   void reassignSlowAttempts();
 
   CostModel model_;
-  double wholeRunCost_;            // with the other parts, if this is one
-  std::vector<SumSpec> specs_;     // by worker: the sum's, in the arithmetic of the worker's hint
-  std::vector<bool> fastDoubles_;  // by worker, as in DeviceInfo
+  double wholeRunCost_;         // with the other parts, if this is one
+  std::vector<SumSpec> specs_;  // by worker: the sum's, in the arithmetic of the worker's hint
+  std::vector<Arithmetic> automatic_;  // by worker, as in DeviceInfo
   Backlog backlog_;
   WorkerTable workers_;
   UnitSizer sizer_;

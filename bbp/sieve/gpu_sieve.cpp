@@ -1,9 +1,11 @@
 #include "bbp/sieve/gpu_sieve.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "bbp/arith/roots.h"
+#include "bbp/sieve/far_multiples.h"
 #include "bbp/sieve/host_primes.h"
 
 namespace bbp {
@@ -18,9 +20,19 @@ constexpr u32 kBlockOverheadBytes = 2048;
 // Left for the blocks that run beside the sieve.
 constexpr u32 kNeighbourBytes = 12 * 1024;
 
-// Fewer threads take longer, but leave more registers to the sums. That pays while the sieve is the
-// smaller part of the work.
-constexpr u32 kThreadsBesideSums = 384;
+// Enough for the widest range anywhere, on an H100.
+constexpr u64 kMostBucketBytes = u64{3} << 29;
+
+// A bucket has this much more room than it needs on average, and some for chance on top.
+constexpr double kBucketSlack = 1.05;
+
+template <class T>
+bool grow(cuda::Buffer<T>& buffer, std::size_t size, std::size_t most) {
+  if (buffer.size() >= size) return false;
+  buffer = {};
+  buffer = cuda::Buffer<T>(std::max(size, std::min(most, size + size / 4)));
+  return true;
+}
 
 u32 attribute(cudaDeviceAttr which) { return static_cast<u32>(cuda::attribute(which)); }
 
@@ -28,18 +40,40 @@ u32 attribute(cudaDeviceAttr which) { return static_cast<u32>(cuda::attribute(wh
 
 SieveTuning SieveTuning::forCurrentDevice() {
   const u32 bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+  std::size_t freeBytes = 0;
+  std::size_t totalBytes = 0;
+  BBP_CUDA(cudaMemGetInfo(&freeBytes, &totalBytes));
   return {.segmentBytes = bytes - kBlockOverheadBytes - kNeighbourBytes,
           .shape = {attribute(cudaDevAttrMultiProcessorCount), 1024},
           .warpMarks = 160,
-          .coarseRatio = 6,
-          .windowBytes = attribute(cudaDevAttrL2CacheSize) / 3};
+          .farRatio = 2,
+          .bucketBytes = std::min<u64>(kMostBucketBytes, freeBytes / 4),
+          .besideSums = {384, 384},
+          .busyBesideSums = {512, 640},
+          .busyRoot = u64{1} << 26};
 }
 
 GpuSieve::GpuSieve(const SieveTuning& tuning)
     : tuning_(tuning),
       maxTiles_(tuning.segmentBytes / kTileBytes),
-      nearLimit_(u64{tuning.coarseRatio} * maxTiles_ * kTileCandidates) {
-  prepareSieveKernels(tuning.segmentBytes);
+      nearLimit_(static_cast<u64>(tuning.farRatio * maxTiles_ * kTileCandidates)) {
+  prepareSegmentSieve(tuning.segmentBytes);
+  prepareBucketSieve();
+}
+
+// By Mertens's theorem.
+double GpuSieve::marksOfNumber(u64 root) const {
+  const auto logarithm = [](u64 x) { return std::log(static_cast<double>(x)); };
+  return kShareOfCofactors *
+         std::log(logarithm(std::max(root, nearLimit_)) / logarithm(nearLimit_));
+}
+
+Range GpuSieve::window(Range range, u64 limit) const {
+  const double bytesOfNumber = 1.2 * sizeof(u32) * marksOfNumber(floorSqrt(range.high));
+  if (bytesOfNumber * static_cast<double>(limit) > static_cast<double>(tuning_.bucketBytes)) {
+    limit = static_cast<u64>(static_cast<double>(tuning_.bucketBytes) / bytesOfNumber);
+  }
+  return range.size() <= limit ? range : Range{range.low, range.low + evenSize(limit)};
 }
 
 u64 GpuSieve::evenSize(u64 limit) const {
@@ -125,25 +159,32 @@ u32 GpuSieve::nearPrimesUpTo(u64 limit) const {
   return std::max(static_cast<u32>(count), kPatternPrimes);
 }
 
-const u32* GpuSieve::markFarPrimes(const SieveGrid& grid, u64 root) {
-  if (root <= nearLimit_) return nullptr;
+Buckets GpuSieve::fillBuckets(const SieveGrid& grid, u64 root, u32 threads) {
+  if (root <= nearLimit_) return {};
   // A few primes past the root do no harm, since they are far below the range.
-  const u32 count = std::ranges::upper_bound(farCounts_, root, {}, [](const auto& entry) {
-                      return entry.first;
-                    })->second;
-  if (count == 0) return nullptr;
-  const std::size_t words = std::size_t{grid.segments()} * grid.segmentWords();
-  if (bitmap_.size() < words) {
-    bitmap_ = {};
-    bitmap_ = cuda::Buffer<u32>(words);
+  const auto [end, count] = *std::ranges::upper_bound(
+      farCounts_, root, {}, [](const auto& entry) { return entry.first; });
+  if (count == 0) return {};
+  if (gaps_.size() == 0) gaps_ = cuda::Buffer<u8>(cofactorGaps(), stream_);
+
+  // The first block is ahead of the average by about the marks of its first primes.
+  const u32 blocks = tuning_.shape.blocks;
+  const double numbers =
+      double{kWheel} / kWheelClasses * kTileCandidates * grid.tiles;  // a segment
+  const double mean = numbers * (marksOfNumber(end) / blocks +
+                                 kShareOfCofactors * threads / static_cast<double>(nearLimit_));
+  const std::size_t buckets = std::size_t{grid.segments()} * blocks;
+  const std::size_t most = tuning_.bucketBytes / sizeof(u32);
+  const auto wanted = static_cast<std::size_t>(kBucketSlack * mean + 6 * std::sqrt(mean) + 16);
+  const auto capacity = static_cast<u32>(std::min(wanted, most / buckets) / 8 * 8);
+  grow(marks_, buckets * capacity, most);
+  grow(sizes_, buckets, most);
+  if (grow(spilled_, std::size_t{grid.segments()} * grid.segmentWords(), most)) {
+    spilled_.clear(stream_, spilled_.size());
   }
-  bitmap_.clear(stream_, words);
-  const u64 windows = divideUp<u64>(words * sizeof(u32), tuning_.windowBytes);
-  for (u64 window = 0; window < windows; ++window) {
-    launchCoarseSieve(grid, {far_.data(), count}, low32(grid.size * window / windows),
-                      low32(grid.size * (window + 1) / windows), bitmap_.data(), stream_);
-  }
-  return bitmap_.data();
+  const Buckets filled{marks_.data(), sizes_.data(), spilled_.data(), blocks, capacity};
+  launchBucketSieve(grid, {far_.data(), count}, gaps_.data(), filled, threads, stream_);
+  return filled;
 }
 
 void GpuSieve::launch(Range range, const PrimeLists& lists, bool besideSums) {
@@ -155,11 +196,14 @@ void GpuSieve::launch(Range range, const PrimeLists& lists, bool besideSums) {
   const SieveGrid grid = gridFor(range);
   const u64 root = floorSqrt(range.high - 1);
   const u64 warpLimit = grid.tiles * kTileCandidates / tuning_.warpMarks;
-  const SievingPrimes primes{near_.data(), nearPrimesUpTo(std::min(root, warpLimit)),
-                             nearPrimesUpTo(root), markFarPrimes(grid, root)};
-  BBP_CUDA(cudaMemsetAsync(lists.sizes, 0, 2 * sizeof(u32), stream_.get()));
   SieveShape shape = tuning_.shape;
-  if (besideSums && root <= nearLimit_ / 2) shape.threads = kThreadsBesideSums;
+  const SieveTuning::Threads fewer =
+      root < tuning_.busyRoot ? tuning_.besideSums : tuning_.busyBesideSums;
+  const Buckets buckets = fillBuckets(grid, root, besideSums ? fewer.ofBuckets : shape.threads);
+  const SievingPrimes primes{near_.data(), nearPrimesUpTo(std::min(root, warpLimit)),
+                             nearPrimesUpTo(root), buckets};
+  BBP_CUDA(cudaMemsetAsync(lists.sizes, 0, 2 * sizeof(u32), stream_.get()));
+  if (besideSums) shape.threads = fewer.ofSegments;
   launchSegmentSieve(grid, primes, lists, shape, stream_);
 }
 

@@ -13,8 +13,18 @@ struct SieveTuning {
   u32 segmentBytes;
   SieveShape shape;
   u32 warpMarks;    // a warp takes a prime if it has this many multiples in a segment
-  u32 coarseRatio;  // primes this many times a segment's length are marked in device memory
-  u32 windowBytes;  // how much of that memory at a time
+  double farRatio;  // primes this many times a segment's length go through buckets
+  u64 bucketBytes;  // at most, for all buckets
+
+  // Fewer threads take longer, but leave more registers to the sums. From `busyRoot` on there are
+  // so many marks that the sums would wait for the sieve.
+  struct Threads {
+    u32 ofSegments;
+    u32 ofBuckets;
+  };
+  Threads besideSums;
+  Threads busyBesideSums;
+  u64 busyRoot;
 
   static SieveTuning forCurrentDevice();
 };
@@ -23,8 +33,9 @@ class GpuSieve {
  public:
   explicit GpuSieve(const SieveTuning& tuning);
 
-  // The largest range size up to `limit` that leaves no SM idle, if there is one.
-  [[nodiscard]] u64 evenSize(u64 limit) const;
+  // The start of `range` that one launch does best: it fits in the buckets, and if it is shorter
+  // than `range` for that or for `limit`, it leaves no SM idle.
+  [[nodiscard]] Range window(Range range, u64 limit) const;
 
   // Finds the sieving primes for ranges that end by `high`, unless it has them. Waits for the
   // device if it must replace them. It takes 4 bytes for each prime up to the square root.
@@ -41,7 +52,9 @@ class GpuSieve {
  private:
   [[nodiscard]] SieveGrid gridFor(Range range) const;
   [[nodiscard]] u32 nearPrimesUpTo(u64 limit) const;
-  const u32* markFarPrimes(const SieveGrid& grid, u64 root);
+  [[nodiscard]] u64 evenSize(u64 limit) const;
+  [[nodiscard]] double marksOfNumber(u64 root) const;
+  Buckets fillBuckets(const SieveGrid& grid, u64 root, u32 threads);
 
   SieveTuning tuning_;
   u32 maxTiles_;
@@ -53,7 +66,10 @@ class GpuSieve {
   cuda::Buffer<SievingPrime> near_;             // from 11 to nearLimit_
   cuda::Buffer<u32> far_;                       // the rest
   std::vector<std::pair<u64, u32>> farCounts_;  // how many of those lie below some numbers
-  cuda::Buffer<u32> bitmap_;
+  cuda::Buffer<u8> gaps_;
+  cuda::Buffer<u32> marks_;  // these three are as in Buckets
+  cuda::Buffer<u32> sizes_;
+  cuda::Buffer<u32> spilled_;
 };
 
 }  // namespace bbp

@@ -24,7 +24,7 @@ constexpr std::array<u64, 12> kWitnesses{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31,
 
 constexpr std::chrono::duration<double> kPromptSeconds{0.02};
 
-using Modulus = MontgomeryModuli<1, Squaring::kSquare>;
+using Modulus = MontgomeryModuli<1, Squares::kOfCpu>;
 
 bool passesForWitness(const Modulus& modulus, u64 n, u64 witness) {
   const auto one = static_cast<u64>(modulus.one().lane[0]);

@@ -44,11 +44,23 @@ struct PrimeLists {
   }
 };
 
+// The multiples of the far primes, sorted by segment. Each block that sorts has a bucket of its own
+// for each segment, so it counts in shared memory, and L2 gathers its stores into whole sectors.
+struct Buckets {
+  u32* marks = nullptr;  // candidates of the class, counted from the first row
+  u32* sizes = nullptr;  // by segment, and then by block
+  // What a full bucket cannot take is marked here, in a bitmap of all segments. Whoever reads a
+  // mark clears it.
+  u32* spilled = nullptr;
+  u32 blocks = 0;    // 0 if there are no far primes
+  u32 capacity = 0;  // of each, a multiple of 8
+};
+
 struct SievingPrimes {
   const SievingPrime* primes;
-  u32 warpEnd;        // up to this index a warp marks each prime's multiples
-  u32 end;            // and up to this one a thread does
-  const u32* marked;  // the segments with the multiples of larger primes marked, by class; or null
+  u32 warpEnd;  // up to this index a warp marks each prime's multiples
+  u32 end;      // and up to this one a thread does
+  Buckets buckets;
 };
 
 struct SieveShape {
@@ -56,12 +68,13 @@ struct SieveShape {
   u32 threads;
 };
 
-// Loads the kernels, and lets a segment take this much shared memory.
-void prepareSieveKernels(u32 segmentBytes);
+// These load the kernels, and let a segment take this much shared memory.
+void prepareSegmentSieve(u32 segmentBytes);
+void prepareBucketSieve();
 
-// Marks in `bitmap` the multiples of `primes` at offsets in [from, to).
-void launchCoarseSieve(const SieveGrid& grid, std::span<const u32> primes, u32 from, u32 to,
-                       u32* bitmap, const cuda::Stream& stream);
+// Fills `buckets`. `gaps` is cofactorGaps(), in device memory.
+void launchBucketSieve(const SieveGrid& grid, std::span<const u32> primes, const u8* gaps,
+                       const Buckets& buckets, u32 threads, const cuda::Stream& stream);
 
 // Appends to `lists`. Every sieving prime is below grid.low.
 void launchSegmentSieve(const SieveGrid& grid, const SievingPrimes& primes, const PrimeLists& lists,

@@ -7,6 +7,7 @@
 #include <random>
 #include <thread>
 
+#include "app/selftest/checks/awkward_operands.h"
 #include "app/selftest/checks/reference.h"
 #include "bbp/arith/limits.h"
 #include "bbp/arith/roots.h"
@@ -71,9 +72,13 @@ class Sums : public DeviceTest {
   // Somewhere on a logarithmic scale, or across a place where the treatment changes.
   u64 awkwardPlace(const SumSpec& spec) {
     const u64 largest = largestDenominator(spec);
-    const std::array<u64, 11> edges{kNarrowMontgomeryLimit,
+    const std::array<u64, 15> edges{kNarrowMontgomeryLimit,
                                     kFp64LadderLimit,
-                                    kFusedSquareLimit,
+                                    u64{3} << 60,
+                                    kHalvesModuli.high,
+                                    selftest::montgomeryEdges(selftest::Kind::kHalves).front(),
+                                    selftest::montgomeryEdges(selftest::Kind::kFolded).front(),
+                                    selftest::montgomeryEdges(selftest::Kind::kSigned).back(),
                                     largest,
                                     floorSqrt(largest),
                                     kFp64Limit,
@@ -167,7 +172,7 @@ TEST_P(Sums, SharesOfNarrowRanges) {
   }
 }
 
-// Only Bellard's formula has moduli past kFusedSquareLimit. The shares come from their definition,
+// Only Bellard's formula has moduli past 3 * 2^60. The shares come from their definition,
 // in exact arithmetic, with each fraction rounded down.
 TEST_P(Sums, BellardsSharesAtTheLastPosition) {
   const auto around = [](u64 place) { return Range{place - 300, place + 300}; };
@@ -178,7 +183,7 @@ TEST_P(Sums, BellardsSharesAtTheLastPosition) {
       {{1'586'989, 1'586'990}, "F26211EB1F3EC5E8F632803BA547D929D84D2D8792228ABA"},
       {around(kFp64Limit), "30EBAB7BF0D1D39BFA910FA313EE77C028309543AF021C5B"},
       {around(kLazyMontgomeryLimit), "D90180A4C8662367AF67A597629FFE9F5F7BA75B6FE53871"},
-      {around(kFusedSquareLimit), "2EAF4BB552CC65177462F70129BC035E9FCA10E40F4F92AA"},
+      {around(u64{3} << 60), "2EAF4BB552CC65177462F70129BC035E9FCA10E40F4F92AA"},
       {{largest - 600, largest + 1}, "6460C7463A67C821566D59EDE0CF0010DA860339BD0EEF64"}};
   for (const Arithmetic arithmetic : {Arithmetic::kAuto, Arithmetic::kMontgomery}) {
     const SumSpec spec{kMaxPosition, Method::kPrime, Formula::kBellard, arithmetic};
@@ -250,7 +255,7 @@ BBP_ON_EACH_DEVICE(Sums);
 
 TEST(Walks, OnlyThoseOfSmallPrimesAtFarPositionsAreSliced) {
   const auto slices = [](u64 position, Range primes) {
-    const DeviceTraits h100{true, Rounding::kByInstruction, kDenseReach, u64{132} * 2048};
+    const DeviceTraits h100{DeviceKind::kGpu, Arithmetic::kAuto, kDenseReach, u64{132} * 2048};
     return Planner({.position = position}, h100).firstBatch(primes).passes.back().slices();
   };
   EXPECT_GT(slices(kMaxPosition, {3, 4}), 4U);

@@ -23,7 +23,7 @@ bool twinShows(const Share& wrong, const Share& right) {
 }
 
 Planner plannerOf(const SumSpec& spec, u32 tableReach = kDenseReach) {
-  return {spec, {true, Rounding::kByAddition, tableReach, 64}};
+  return {spec, {DeviceKind::kCpu, Arithmetic::kAuto, tableReach, 64}};
 }
 
 std::vector<Batch> batchesOf(const SumSpec& spec) {
@@ -124,7 +124,7 @@ TEST(TwinFaults, AReachThatIsOffByOneShows) {
       while (!isPrime(p)) ++p;
       const Pass pass = plannerOf(spec, kTableReach).firstBatch({p, p + 1}).passes.back();
       const auto upTo = doubles ? shareUpTo<Fp64Moduli<Doubles<1>>>
-                                : shareUpTo<MontgomeryModuli<1, Squaring::kSquare>>;
+                                : shareUpTo<MontgomeryModuli<1, Squares::kOfCpu>>;
       const auto reach = static_cast<u32>(2 * spec.shift() / p);
       Share right = upTo(spec, pass, table->view(), p, reach);
       right.count = 1;

@@ -211,7 +211,7 @@ BBP_ON_EACH_DEVICE(TwinAndHash);
 TEST(Twin, TheWeightsOfEveryTotalShowEachWrongBit) {
   for (const FormulaInfo& info : kFormulas) {
     const SumSpec spec{.position = 10'000'000, .formula = info.formula};
-    const Planner planner(spec, {true, Rounding::kByAddition, kDenseReach, 64});
+    const Planner planner(spec, {DeviceKind::kCpu, Arithmetic::kAuto, kDenseReach, 64});
     std::vector<Weights> all;
     for (Range left = planner.body(wholeRange(spec)); !left.empty();) {
       const Batch batch = planner.firstBatch(left);

@@ -42,7 +42,7 @@ class SieveBenchmark final : public Benchmark {
 
  private:
   [[nodiscard]] Range partOfRange(u32 parts) const {
-    return {low_, low_ + sieve_.evenSize(kWidestRange / parts)};
+    return sieve_.window({low_, low_ + 2 * kWidestRange}, kWidestRange / parts);
   }
 
   double secondsToSieve(Range range) {

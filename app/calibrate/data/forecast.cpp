@@ -50,8 +50,7 @@ std::vector<Slowness> slownessByDevice(const Calibration& calibration) {
 }  // namespace
 
 std::vector<DeviceEstimate> estimatesOf(const Calibration& calibration, const SumSpec& spec) {
-  const double beyondDoubles =
-      costOf(spec, Arithmetic::kMontgomery, {kFp64Limit, ~std::uint64_t{0}});
+  const double beyondDoubles = costOf(spec, Arithmetic::kAuto, {kFp64Limit, ~std::uint64_t{0}});
   const double withinDoubles = costOf(spec, Arithmetic::kFp64, {0, kFp64Limit});
   const double allInMontgomery = costOf(spec, Arithmetic::kMontgomery);
   const double modelled = costOf(spec, spec.arithmetic);

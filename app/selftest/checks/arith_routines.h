@@ -14,16 +14,25 @@ enum class DeviceKind : u8;  // of bbp/backend.h, which nvcc need not read
 
 namespace bbp::selftest {
 
-enum class Kind : u8 { kFp64, kFused, kSquare, kMultiply, kNarrow };
+enum class Kind : u8 { kFp64, kHalves, kFolded, kSigned, kWide, kNarrow };
+
+// Of a kind other than doubles.
+inline Square squareOf(Kind kind) {
+  if (kind == Kind::kHalves) return Square::kHalves;
+  if (kind == Kind::kFolded) return Square::kFolded;
+  return kind == Kind::kWide ? Square::kWide : Square::kSigned;
+}
 
 struct Operands {
   u64 a = 0;  // any words, for the wide products
   u64 b = 0;
-  Kind kind = Kind::kFused;
+  Kind kind = Kind::kSigned;
   u64 m = 1;
   i64 loose = 0;
   i64 tight = 0;
-  u64 exponent = 0;  // for the ladder
+  i64 large = 0;     // as large as the kind's square may take
+  u64 exponent = 0;  // for the ladder, in two's complement
+  bool onePower = false;
   Ladder ladder;
   u64 count = 0;  // for power() and geometricSum()
 };
@@ -37,6 +46,7 @@ struct Outcome {
   i64 one;
   i64 reduced;
   i64 multiplied;
+  i64 squared;  // `large`, by a square of squares.h
   i64 powerOfTwo;
   i64 power;
   i64 inverse;
@@ -57,7 +67,9 @@ BBP_INLINE void runModularRoutines(const Operands& in, Outcome& out) {
   out.one = static_cast<i64>(moduli.one().lane[0]);
   out.reduced = static_cast<i64>(moduli.reduce(loose).lane[0]);
   out.multiplied = static_cast<i64>(moduli.multiply(loose, tight).lane[0]);
-  out.powerOfTwo = static_cast<i64>(moduli.powerOfTwo({in.exponent}, in.ladder).lane[0]);
+  out.powerOfTwo = static_cast<i64>(
+      in.onePower ? Moduli::forOnePower({in.m}).powerOfTwo({in.exponent}, in.ladder).lane[0]
+                  : moduli.powerOfTwo({in.exponent}, in.ladder).lane[0]);
   out.power = static_cast<i64>(power(moduli, tight, {in.count}).lane[0]);
   out.inverse = static_cast<i64>(moduli.invert(tight).lane[0]);
   out.geometric = static_cast<i64>(geometricSum(moduli, tight, {in.count}).lane[0]);
@@ -70,14 +82,22 @@ BBP_INLINE Outcome runRoutines(const Operands& in) {
   out.square = squareWide(in.a);
   if (in.kind == Kind::kFp64) {
     runModularRoutines<Fp64Moduli<Doubles<1>>, double>(in, out);
-  } else if (in.kind == Kind::kFused) {
-    runModularRoutines<MontgomeryModuli<1, Squaring::kFused>, i64>(in, out);
   } else if (in.kind == Kind::kNarrow) {
-    runModularRoutines<MontgomeryModuli<1, Squaring::kFused, true>, i64>(in, out);
-  } else if (in.kind == Kind::kSquare) {
-    runModularRoutines<MontgomeryModuli<1, Squaring::kSquare>, i64>(in, out);
+    runModularRoutines<MontgomeryModuli<1, Squares::kNarrow>, i64>(in, out);
+  } else if (in.kind == Kind::kWide) {
+    runModularRoutines<MontgomeryModuli<1, Squares::kOfCpu>, i64>(in, out);
   } else {
-    runModularRoutines<MontgomeryModuli<1, Squaring::kMultiply>, i64>(in, out);
+    runModularRoutines<MontgomeryModuli<1, Squares::kOfGpu>, i64>(in, out);
+    const u64 inverse = inverseMod2To64(in.m);
+    if (in.kind == Kind::kHalves) {
+      out.squared = HalvesSquare::of(in.m, inverse).square(in.large);
+    } else if (in.kind == Kind::kFolded) {
+      out.squared = FoldedSquare::of(in.m, inverse).square(in.large);
+    } else if (in.ladder.reduction == Reduction::kLazy) {
+      out.squared = SignedSquare<false>::of(in.m, inverse).square(in.large);
+    } else {
+      out.squared = SignedSquare<true>::of(in.m, inverse).square(in.large);
+    }
   }
   return out;
 }

@@ -25,8 +25,9 @@ class AwkwardOperands {
   std::mt19937_64 random_;
 };
 
-// The largest modulus that gets each window of a ladder, from the widest down.
+// The largest modulus that gets each window of a lazy ladder, from the widest down. Doubles have
+// none of 1.
 std::vector<u64> fp64Edges(Rounding rounding);
-std::vector<u64> montgomeryEdges();
+std::vector<u64> montgomeryEdges(Kind kind);
 
 }  // namespace bbp::selftest

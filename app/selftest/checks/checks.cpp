@@ -72,7 +72,8 @@ Result checkSieve([[maybe_unused]] Backend& backend, u64 seed) {
 std::vector<Check> listChecks() {
   using std::placeholders::_1;
   using std::placeholders::_2;
-  const std::vector montgomeryKinds{Kind::kFused, Kind::kSquare, Kind::kMultiply, Kind::kNarrow};
+  const std::vector montgomeryKinds{Kind::kHalves, Kind::kFolded, Kind::kSigned, Kind::kWide,
+                                    Kind::kNarrow};
   std::vector<Check> all{{"wide_products", checkWideProducts},
                          {"modular_fp64", std::bind(checkModuli, _1, std::vector{Kind::kFp64}, _2)},
                          {"modular_montgomery", std::bind(checkModuli, _1, montgomeryKinds, _2)},

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 #include <string_view>
 
 #include "bbp/exact/big.h"
@@ -42,6 +43,22 @@ bool isFraction(const Outcome& out, const Big& numerator, u64 m) {
   return miss <= m || unit * m - miss <= m;
 }
 
+template <class OneSquare>
+Answer answerOfSquare(const Operands& in, const Outcome& out) {
+  const double largest =
+      OneSquare::largestResult(static_cast<double>(in.m), std::abs(static_cast<double>(in.large)));
+  return {
+      "square", out.squared, Big{static_cast<u64>(largest * (1 + 1e-12))},
+      residue(out.squared * twoToThe(OneSquare::kRadixBits) - Big{in.large} * in.large, in.m) == 0};
+}
+
+Answer answerOfSquare(const Operands& in, const Outcome& out) {
+  if (in.kind == Kind::kHalves) return answerOfSquare<HalvesSquare>(in, out);
+  if (in.kind == Kind::kFolded) return answerOfSquare<FoldedSquare>(in, out);
+  return in.kind == Kind::kSigned ? answerOfSquare<SignedSquare<false>>(in, out)
+                                  : Answer{"", 0, 0, true};
+}
+
 std::optional<std::string> wrongRoutine(const Operands& in, const Outcome& out) {
   const bool doubles = in.kind == Kind::kFp64;
   const u64 m = in.m;
@@ -49,12 +66,13 @@ std::optional<std::string> wrongRoutine(const Operands& in, const Outcome& out) 
   const Big overRadix = powerMod(half, doubles ? 0 : 64, m);
   const auto meaning = [&](i64 x) { return residue(x * overRadix, m); };
   const Big tight = meaning(in.tight);
-  const Big powerOfTwo =
-      in.ladder.negative ? powerMod(half, 0 - in.exponent, m) : powerMod(2, in.exponent, m);
+  const Big powerOfTwo = static_cast<i64>(in.exponent) < 0 ? powerMod(half, 0 - in.exponent, m)
+                                                           : powerMod(2, in.exponent, m);
   const bool inverts =
       gcd(tight, Big{m}) != 1 || meaning(out.inverse) * tight % m == overRadix * overRadix % m;
 
-  const std::array<Answer, 7> answers{{
+  const std::array<Answer, 8> answers{{
+      answerOfSquare(in, out),
       {"one", out.one, m, meaning(out.one) == 1 % m},
       {"reduce", out.reduced, m, meaning(out.reduced) == meaning(in.loose)},
       {"multiply", out.multiplied, m, meaning(out.multiplied) == meaning(in.loose) * tight % m},
@@ -79,9 +97,12 @@ std::optional<std::string> wrongRoutine(const Operands& in, const Outcome& out) 
 }
 
 std::string_view name(Kind kind) {
-  constexpr std::array kNames{
-      "doubles", "Montgomery form with fused squares", "Montgomery form with wide squares",
-      "Montgomery form with wide products", "Montgomery form with narrow products"};
+  constexpr std::array kNames{"doubles",
+                              "Montgomery form with squares by halves",
+                              "Montgomery form with folded squares",
+                              "Montgomery form with signed squares",
+                              "Montgomery form with wide squares",
+                              "Montgomery form with narrow products"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 

@@ -93,7 +93,7 @@ std::vector<Range> farRangesByTerm(const SumSpec& spec) {
   }
   std::vector<Range> ranges;
   const u64 largest = largestDenominator(spec);
-  for (const u64 place : {kLazyMontgomeryLimit, kFusedSquareLimit, largest}) {
+  for (const u64 place : {kHalvesModuli.high, kLazyMontgomeryLimit, u64{3} << 60, largest}) {
     if (place <= largest) ranges.push_back({place - kReach, place + kReach});
   }
   return ranges;

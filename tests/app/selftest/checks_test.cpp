@@ -81,7 +81,7 @@ TEST(SelftestArithmetic, NamesTheRoutineOfAWrongResidue) {
       {"power", &Outcome::power},
       {"invert", &Outcome::inverse},
       {"geometricSum", &Outcome::geometric}};
-  for (const Kind kind : {Kind::kFp64, Kind::kFused, Kind::kSquare, Kind::kMultiply}) {
+  for (const Kind kind : {Kind::kFp64, Kind::kHalves, Kind::kFolded, Kind::kSigned, Kind::kWide}) {
     const std::vector<Operands> all = AwkwardOperands(1).forModuli(kind);
     const auto found = std::ranges::find_if(all, [](const Operands& in) {
       return in.m > u64{1} << 30 && std::gcd(in.tight, static_cast<i64>(in.m)) == 1;

@@ -103,7 +103,7 @@ TEST(Run, TheOtherArithmeticIsDoublesWhereAutoMeansMontgomery) {
     request.audit = 1;
     request.arithmetic = asked;
     DeviceInfo gpu = fakeGpu("GPU-0");
-    gpu.fastDoubles = false;
+    gpu.automatic = Arithmetic::kMontgomery;
     std::set<Arithmetic> used;
     std::vector<std::unique_ptr<Backend>> backends;
     backends.push_back(makeBackend(gpu, [&](const SumSpec& spec, Range range, const auto&) {

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "app/selftest/checks/prime_lists.h"
+#include "bbp/sieve/far_multiples.h"
 #include "bbp/sieve/host_primes.h"
 #include "bbp/sieve/wheel.h"
 #include "tests/bbp/devices.h"
@@ -69,6 +70,24 @@ TEST(Wheel, FindsTheFirstMultiple) {
   }
 }
 
+TEST(FarMultiples, AreThoseWhoseCofactorHasNoSmallFactor) {
+  const std::vector<u8> gaps = cofactorGaps();
+  std::mt19937_64 random(3);
+  for (int i = 0; i < 20'000; ++i) {
+    u64 prime = i % 16 == 1 ? (u64{1} << 31) - 1 : 20'000 + (random() >> 34 >> random() % 16);
+    while (!isPrime(prime)) ++prime;
+    const u64 farthest = prime >> 16 == 0 ? prime << 46 : u64{1} << 62;
+    u64 low = farthest - 1 - (i % 8 == 0 ? 0 : random() % farthest);
+    if (i % 3 == 0) low = (low >> random() % 14) / prime * prime + random() % 2;
+    FarMultiples multiples(low, low32(prime));
+    for (u64 cofactor = divideUp(low, prime), found = 0; found < 5; ++cofactor) {
+      if (std::gcd(cofactor, u64{kCofactorWheel}) != 1) continue;
+      ASSERT_EQ(multiples.next(gaps.data()), cofactor * prime - low) << prime << " from " << low;
+      ++found;
+    }
+  }
+}
+
 #if BBPPI_HAVE_CUDA
 void expectPrimes(GpuSieve& sieve, Range range) {
   EXPECT_EQ(selftest::gpuPrimesMismatch(sieve, range), std::nullopt);
@@ -77,9 +96,8 @@ void expectPrimes(GpuSieve& sieve, Range range) {
 TEST(GpuSieve, MatchesPrimesieveInSmallRanges) {
   BBP_SKIP_WITHOUT_GPU();
   SieveTuning tuning = SieveTuning::forCurrentDevice();
-  // Tiny segments bring several rows, and the coarse sieve, within reach.
+  // Tiny segments bring several rows, and the buckets, within reach.
   tuning.segmentBytes = 1024;
-  tuning.windowBytes = 32 * 1024;
   GpuSieve sieve(tuning);
   std::mt19937_64 random(2);
   for (int bits = 14; bits < 44; bits += 3) {
@@ -97,6 +115,30 @@ TEST(GpuSieve, MatchesPrimesieveInWideAndFarRanges) {
   expectPrimes(sieve, {4'200'000'000, 4'400'000'000});
   expectPrimes(sieve, {100'000'000'000'001, 100'001'100'000'000});
   expectPrimes(sieve, {3'999'999'999'900'000'000, 4'000'000'000'000'000'000});
+}
+
+TEST(GpuSieve, LosesNoMarkWhenItsSmallBucketsAreFull) {
+  BBP_SKIP_WITHOUT_GPU();
+  SieveTuning tuning = SieveTuning::forCurrentDevice();
+  tuning.segmentBytes = 1024;
+  for (const u64 bytes : {u64{0}, u64{1} << 20}) {
+    tuning.bucketBytes = bytes;
+    GpuSieve sieve(tuning);
+    for (const u64 low : {u64{1} << 40, u64{3} << 42}) expectPrimes(sieve, {low, low + 5'000'000});
+  }
+}
+
+TEST(GpuSieve, FitsACardWith64KiBOfSharedMemoryAnd4GiBUpToItsLimit) {
+  BBP_SKIP_WITHOUT_GPU();
+  SieveTuning tuning = SieveTuning::forCurrentDevice();
+  tuning.segmentBytes = 50 * 1024;
+  tuning.shape.blocks = 16;
+  tuning.bucketBytes = 100'000'000;
+  GpuSieve sieve(tuning);
+  const u64 limit = u64{1} << 62;
+  const u64 size = sieve.window({limit - 4'000'000'000, limit}, 4'000'000'000).size();
+  EXPECT_LT(size, 400'000'000U);
+  expectPrimes(sieve, {limit - 1 - size, limit - 1});
 }
 
 TEST(GpuSieve, AStopEndsItsPreparation) {

@@ -1,14 +1,14 @@
+// Sieves one segment at a time in shared memory, and lists its primes.
 #include <cub/warp/warp_reduce.cuh>
 #include <utility>
 
-#include "bbp/sieve/sieve_kernels.h"
+#include "bbp/sieve/segment_layout.cuh"
 
 namespace bbp {
 namespace {
 
 constexpr u32 kWarp = 32;
 constexpr u32 kAllLanes = ~0U;
-constexpr u32 kCoarseThreads = 256;
 
 // A pattern costs the same for every prime and marks grow cheaper with size. They meet near 50.
 __host__ __device__ constexpr u32 patternPrime(u32 index) {
@@ -67,19 +67,18 @@ struct Segment {
 };
 
 template <class... Patterns>
-__device__ void layPatterns(const Segment& segment, const u32* marked, Patterns... patterns) {
+__device__ void layPatterns(const Segment& segment, Patterns... patterns) {
 #pragma unroll 2
   for (u32 tile = segment.firstTile; tile < segment.endTile; ++tile) {
     const u32 at = tile * kTileWords + segment.lane;
-    segment.words[at] = ((marked == nullptr ? 0 : marked[at]) | ... | patterns.next());
+    segment.words[at] = (... | patterns.next());
   }
 }
 
 template <u32... kIndices>
-__device__ void layOut(const Segment& segment, const u32* firstMultiples, const u32* marked,
+__device__ void layOut(const Segment& segment, const u32* firstMultiples,
                        std::integer_sequence<u32, kIndices...> /*patterns*/) {
-  layPatterns(segment, marked,
-              Pattern<kIndices>(firstMultiples, segment.firstTile, segment.lane)...);
+  layPatterns(segment, Pattern<kIndices>(firstMultiples, segment.firstTile, segment.lane)...);
   // What lies past the end of the range counts as composite.
   for (u32 tile = larger(segment.firstTile, segment.candidates / kTileCandidates);
        tile < segment.endTile; ++tile) {
@@ -100,13 +99,6 @@ __device__ void markIf(bool wanted, u32 address, u32 mask) {
       "{ .reg .pred p; setp.ne.u32 p, %2, 0; @p red.shared.or.b32 [%0], %1; }" ::"r"(address),
       "r"(mask), "r"(u32{wanted})
       : "memory");
-}
-
-// The bits of `a` where `mask` has them, and the others of `b`, in one instruction.
-template <u32 kMask>
-__device__ u32 blend(u32 a, u32 b) {
-  asm("lop3.b32 %0, %0, %1, %2, 0xE4;" : "+r"(a) : "r"(b), "n"(kMask));
-  return a;
 }
 
 // A lane stays in one bank, as it moves on by 32 multiples at a time.
@@ -147,9 +139,6 @@ __device__ void markByWarps(const Segment& segment, const SievingPrimes& primes)
   }
 }
 
-__device__ u32 wordOf(u32 candidate) { return blend<31>(candidate, candidate >> 5); }
-__device__ u32 maskOf(u32 candidate) { return __funnelshift_l(0, 1, candidate >> 5); }
-
 __device__ void markByThreads(const Segment& segment, const SievingPrimes& primes) {
   const u32 end = segment.tiles * kTileCandidates;
   u32 index = primes.warpEnd + threadIdx.x;
@@ -164,6 +153,40 @@ __device__ void markByThreads(const Segment& segment, const SievingPrimes& prime
       mark(segment.address + 4 * wordOf(candidate), maskOf(candidate));
     }
   }
+}
+
+// A warp takes one bucket at a time. Returns whether one of this warp's was full.
+__device__ bool markFromBuckets(const Segment& segment, const Buckets& buckets, u32 index) {
+  const u32 address = segment.address - index / kWheelClasses * segment.tiles * kTileBytes;
+  const auto markOne = [&](u32 candidate) {
+    mark(address + 4 * wordOf(candidate), maskOf(candidate));
+  };
+  bool full = false;
+  for (u32 block = threadIdx.x / kWarp; block < buckets.blocks; block += blockDim.x / kWarp) {
+    const u32 bucket = index * buckets.blocks + block;
+    full = full || buckets.sizes[bucket] > buckets.capacity;
+    const u32 size = smaller(buckets.sizes[bucket], buckets.capacity);
+    const u32* marks = buckets.marks + bucket * buckets.capacity;
+    const auto* fours = reinterpret_cast<const uint4*>(marks);
+    uint4 next = segment.lane < size / 4 ? __ldcs(fours + segment.lane) : uint4{};
+#pragma unroll 1
+    for (u32 i = segment.lane; i < size / 4;) {
+      const uint4 four = next;
+      i += kWarp;
+      if (i < size / 4) next = __ldcs(fours + i);
+      markOne(four.x), markOne(four.y), markOne(four.z), markOne(four.w);
+    }
+    if (segment.lane < size % 4) markOne(marks[size - 1 - segment.lane]);
+  }
+  return full;
+}
+
+__device__ void markFromSpilled(const Segment& segment, u32* spilled) {
+  for (u32 i = threadIdx.x; i < segment.tiles * kTileWords; i += blockDim.x) {
+    segment.words[i] |= spilled[i];
+    spilled[i] = 0;
+  }
+  __syncthreads();
 }
 
 struct Least {
@@ -227,17 +250,6 @@ __device__ void listPrimes(const Segment& segment, const PrimeLists& lists) {
   }
 }
 
-// The kernels that use the list need registers beside this one. Where an SM holds 2048 threads, 32
-// a thread leave them half. Elsewhere 32 would spill, and before Blackwell it takes about 40
-// unasked.
-#if __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
-#define BBP_SIEVE_BOUNDS __launch_bounds__(1024, 2)
-#elif __CUDA_ARCH__ > 1000
-#define BBP_SIEVE_BOUNDS __maxnreg__(40)
-#else
-#define BBP_SIEVE_BOUNDS __launch_bounds__(1024)
-#endif
-
 __global__ BBP_SIEVE_BOUNDS void sieveSegments(const __grid_constant__ SieveGrid grid,
                                                SievingPrimes primes, PrimeLists lists) {
   extern __shared__ __align__(kTileBytes) u32 words[];
@@ -265,61 +277,25 @@ __global__ BBP_SIEVE_BOUNDS void sieveSegments(const __grid_constant__ SieveGrid
       firstMultiples[threadIdx.x] = primes.primes[threadIdx.x].firstMultiple(segment.base);
     }
     __syncthreads();
-    const u32* marked = primes.marked;
-    if (marked != nullptr) marked += (wheelClass * grid.rows + row) * grid.segmentWords();
-    layOut(segment, firstMultiples, marked, std::make_integer_sequence<u32, kPatternPrimes>{});
+    layOut(segment, firstMultiples, std::make_integer_sequence<u32, kPatternPrimes>{});
     __syncthreads();
     markByWarps(segment, primes);
     markByThreads(segment, primes);
-    __syncthreads();
-    listPrimes(segment, lists);
-  }
-}
-
-// For primes that would miss most segments. The part of the bitmap that a launch marks fits in L2.
-__global__ void sieveCoarsely(const __grid_constant__ SieveGrid grid, const u32* primes, u32 count,
-                              u32 from, u32 to, u32* bitmap) {
-  __shared__ u8 classes[kWheel];
-  if (threadIdx.x < kWheel) classes[threadIdx.x] = grid.classes[threadIdx.x];
-  __syncthreads();
-  const u32 classWords = grid.rows * grid.segmentWords();
-  const u64 start = grid.low + from;
-  for (u32 index = blockIdx.x * blockDim.x + threadIdx.x; index < count;
-       index += gridDim.x * blockDim.x) {
-    const u64 prime = __ldcs(primes + index);
-    u64 ahead = prime - 1 - (start - 1) % prime;
-    if ((start + ahead) % 2 == 0) ahead += prime;
-    for (u64 offset = from + ahead; offset < to; offset += 2 * prime) {
-      const u32 candidate = low32(offset) / kWheel;
-      const u32 wheelClass = classes[low32(offset) % kWheel];
-      if (wheelClass < kWheelClasses) {
-        atomicOr(bitmap + wheelClass * classWords + wordOf(candidate), maskOf(candidate));
-      }
+    const bool full = markFromBuckets(segment, primes.buckets, index);
+    if (__syncthreads_or(full) != 0) {
+      markFromSpilled(segment, primes.buckets.spilled + index * grid.segmentWords());
     }
+    listPrimes(segment, lists);
   }
 }
 
 }  // namespace
 
-void prepareSieveKernels(u32 segmentBytes) {
+void prepareSegmentSieve(u32 segmentBytes) {
   BBP_CUDA(cudaFuncSetAttribute(sieveSegments, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                 static_cast<int>(segmentBytes)));
-  for (const void* kernel : {reinterpret_cast<const void*>(sieveSegments),
-                             reinterpret_cast<const void*>(sieveCoarsely)}) {
-    BBP_CUDA(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
-                                  cudaSharedmemCarveoutMaxShared));
-  }
-}
-
-void launchCoarseSieve(const SieveGrid& grid, std::span<const u32> primes, u32 from, u32 to,
-                       u32* bitmap, const cuda::Stream& stream) {
-  const auto count = static_cast<u32>(primes.size());
-  // Several primes a thread, once there are plenty, since most have few multiples.
-  const u32 blocks =
-      larger(divideUp(count, 8 * kCoarseThreads), smaller(divideUp(count, kCoarseThreads), 4096U));
-  sieveCoarsely<<<blocks, kCoarseThreads, 0, stream.get()>>>(grid, primes.data(), count, from, to,
-                                                             bitmap);
-  cuda::checkLaunch("the coarse sieve");
+  BBP_CUDA(cudaFuncSetAttribute(sieveSegments, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                cudaSharedmemCarveoutMaxShared));
 }
 
 void launchSegmentSieve(const SieveGrid& grid, const SievingPrimes& primes, const PrimeLists& lists,
