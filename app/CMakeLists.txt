@@ -23,6 +23,7 @@ add_library(bbp_app STATIC
   digits/report.cpp
   digits/speed_hints.cpp
   estimate/command.cpp
+  estimate/prediction.cpp
   estimate/report.cpp
   hash/command.cpp
   merge/command.cpp
@@ -31,6 +32,8 @@ add_library(bbp_app STATIC
   merge/repair_report.cpp
   merge/report.cpp
   merge/shell_commands.cpp
+  plan/command.cpp
+  repair/command.cpp
   selftest/command.cpp
   selftest/report.cpp
   selftest/results.cpp

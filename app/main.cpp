@@ -16,6 +16,8 @@
 #include "app/estimate/command.h"
 #include "app/hash/command.h"
 #include "app/merge/command.h"
+#include "app/plan/command.h"
+#include "app/repair/command.h"
 #include "app/selftest/command.h"
 #include "app/status/command.h"
 #include "app/verify/command.h"
@@ -33,6 +35,8 @@ ExitCode dispatch(std::span<const std::string> words) {
   if (words.front() == "estimate") return estimateCommand(rest);
   if (words.front() == "hash") return hashCommand(rest);
   if (words.front() == "merge") return mergeCommand(rest);
+  if (words.front() == "plan") return planCommand(rest);
+  if (words.front() == "repair") return repairCommand(rest);
   if (words.front() == "selftest") return selftestCommand(rest);
   if (words.front() == "status") return statusCommand(rest);
   if (words.front() == "verify") return verifyCommand(rest);

@@ -20,6 +20,7 @@ add_library(bbp_core STATIC
   plan/arithmetics.cpp
   plan/batch_check.cpp
   plan/cost_model.cpp
+  plan/even_cut.cpp
   plan/memory.cpp
   plan/parts.cpp
   plan/passes.cpp
@@ -94,8 +95,10 @@ add_library(bbp_run STATIC
   run/audit.cpp
   run/completion.cpp
   run/coordinator.cpp
+  run/folder_plan.cpp
   run/last_save.cpp
   run/progress_meter.cpp
+  run/repair.cpp
   run/request.cpp
   run/resume.cpp
   run/run.cpp

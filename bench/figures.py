@@ -2,7 +2,7 @@
 """Measures bbppi and writes docs/performance.md, with its plot.
 
 Measured sections are kept in a JSON file, so that some can be repeated alone, or the page written
-on another machine. All of them take about six minutes on an H100.
+on another machine. All of them take about six minutes on an H200.
 """
 
 import argparse

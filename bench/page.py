@@ -7,6 +7,8 @@ from measure import CPU_RUNS, Figures
 from plot import draw_times
 from tables import number, table
 
+FORMULAS = ("hutton", "bellard")
+
 SQUARES = {
     "doubles": "Doubles",
     "halves": "A quotient from a float",
@@ -64,6 +66,7 @@ def benchmark_fields(benchmarks: Figures, measured: dict[str, float]) -> dict[st
                 for name, title in SQUARES.items()
             ),
         ),
+        "evenness": f"{max(benchmarks[f'evenness/{f}/17']['dearest'] for f in FORMULAS):.2f}",
         "bellard_days": number(benchmarks["projectionOfBellard/18"]["seconds"] / 86400),
     }
 

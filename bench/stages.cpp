@@ -1,4 +1,8 @@
 // Where the time of a run by prime goes, and what far positions would take.
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
 #include "bbp/gpu/gpu_tuning.h"
 #include "bbp/plan/sampling.h"
 #include "bench/needs_gpu.h"
@@ -41,6 +45,26 @@ void project(benchmark::State& state, Formula formula) {
 void projection(benchmark::State& state) { project(state, kFastestFormula); }
 void projectionOfBellard(benchmark::State& state) { project(state, Formula::kBellard); }
 
+// The dearest of a plan's parts over their mean, from four samples of each.
+void evenness(benchmark::State& state, Formula formula) {
+  if (skippedWithoutGpu(state)) return;
+  constexpr std::uint32_t kParts = 16;
+  constexpr std::uint32_t kSamples = 4;
+  const SumSpec spec = specAtPowerOfTen(state.range(0), formula);
+  const std::unique_ptr<Backend> backend = makeGpuBackend(0);
+  while (state.KeepRunning()) {
+    const auto stretches = sampleSum(*backend, spec, /*budgetSeconds=*/12, {}, kParts * kSamples);
+    std::vector<double> parts(kParts);
+    for (std::size_t i = 0; i < stretches.size(); ++i) {
+      parts[i / kSamples] += stretches[i].seconds * kParts / totalSeconds(stretches);
+    }
+    state.counters["dearest"] = std::ranges::max(parts);
+    state.SetLabel(fmt::format("{:.2f}", fmt::join(parts, " ")));
+  }
+}
+
+BENCHMARK_CAPTURE(evenness, hutton, Formula::kHutton)->Arg(17)->Iterations(1)->UseRealTime();
+BENCHMARK_CAPTURE(evenness, bellard, Formula::kBellard)->Arg(17)->Iterations(1)->UseRealTime();
 BENCHMARK(stages)->DenseRange(10, 12)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK(projection)->DenseRange(12, 18)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);
 BENCHMARK(projectionOfBellard)->Arg(18)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);

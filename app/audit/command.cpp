@@ -1,8 +1,11 @@
 #include "app/audit/command.h"
 
+#include <fmt/format.h>
+
 #include <iostream>
 #include <limits>
 #include <random>
+#include <set>
 #include <stdexcept>
 
 #include "app/audit/report.h"
@@ -10,15 +13,14 @@
 #include "app/cli/output.h"
 #include "app/cli/progress.h"
 #include "app/cli/values.h"
+#include "app/digits/command.h"
 #include "app/merge/report.h"
-#include "mpi/run/run.h"
-#include "mpi/stop_signals.h"
 
 namespace bbp::app {
 namespace {
 
 constexpr Help kAuditHelp{
-    R"(Usage: [mpirun] bbppi audit FILE|FOLDER... --fraction F [options]
+    R"(Usage: [mpirun] bbppi audit FILE|FOLDER... (--fraction F | --host NAME) [options]
 
 Computes random ranges of a stored run again, and names the file, the range and
 the device of each that differs. It writes to no file.
@@ -29,11 +31,13 @@ the device of each that differs. It writes to no file.
 Examples:
   mpirun bbppi audit parts --fraction 0.01
   bbppi audit record.ckpt --fraction 0.001 --seed 7
+  bbppi audit parts --host n17
 )"};
 
 std::vector<Option> optionsOfAudit() {
   std::vector<Option> options = {
       {"fraction", "F", "share of the stored work to compute again, above 0 and up to 1"},
+      {"host", "HOST", "only the work of this host, and all of it unless --fraction is given"},
       {"seed", "S", "choose the ranges by this number (default: a random one)"}};
   for (const Option& option : optionsOfRun({"backend", "arithmetic", "gpus", "threads"})) {
     options.push_back(option);
@@ -53,8 +57,16 @@ std::uint64_t randomSeed() {
 
 void chooseRanges(Audit& audit, const Arguments& arguments) {
   audit.run = loadAndWarn(arguments.files(), arguments.has("quiet"));
-  audit.chosen = chooseRecords(audit.run, audit.fraction, audit.seed);
-  if (audit.chosen.empty()) throw std::runtime_error("there is no finished range to audit");
+  RecordChoice choice = chooseRecords(audit.run, audit.fraction, audit.seed, audit.host);
+  audit.chosen = std::move(choice.records);
+  audit.candidates = choice.candidates;
+  if (!audit.chosen.empty()) return;
+  if (!audit.host) throw std::runtime_error("there is no finished range to audit");
+  std::set<std::string> hosts;
+  for (const StoredDevice& device : audit.run.devices) hosts.insert(device.host);
+  throw std::runtime_error(
+      fmt::format("there is no finished range of the host {}; the files name: {}",
+                  quote(*audit.host), listed({hosts.begin(), hosts.end()}, /*most=*/64)));
 }
 
 ExitCode reportAudit(const Audit& audit, const Arguments& arguments, const Invocation& invocation) {
@@ -77,7 +89,8 @@ ExitCode auditCommand(const Invocation& invocation) {
   if (arguments.files().empty())
     throw UsageError("audit needs the files of a run, or their folder");
   Audit audit;
-  audit.fraction = arguments.value("fraction", parseFraction).value_or(0);
+  audit.host = arguments.value("host", [](std::string_view name) { return std::string(name); });
+  audit.fraction = arguments.value("fraction", parseFraction).value_or(audit.host ? 1 : 0);
   if (audit.fraction <= 0)
     throw UsageError("audit needs a --fraction above 0: try --fraction 0.01");
   audit.seed = arguments.value("seed", parseSeed).value_or(randomSeed());
@@ -86,15 +99,9 @@ ExitCode auditCommand(const Invocation& invocation) {
   const DeviceRequest devices = readDevices(arguments);
   prepareOnRankZero([&] { chooseRanges(audit, arguments); });
 
-  const std::stop_token stop = mpi::stopOnSignals();
   ProgressDisplay display(std::cerr, terminalColumns());
-  const Observer observer = observerOn(display, arguments.has("quiet"));
-  mpi::RunJob job({devices, stop, observer}, realDevices());
-  if (!job.isLeader()) return job.follow<ExitCode>();
-  ExitCode code = ExitCode::kCouldNotRun;
-  try {
-    job.start();
-    if (observer.note) observer.note(describeSample(audit));
+  return leadJob(devices, display, arguments.has("quiet"), [&](mpi::RunJob& job) {
+    if (!arguments.has("quiet")) display.say(describeSample(audit));
     std::vector<RecordOfSum> records;
     for (const FileRecord& record : audit.chosen) {
       records.push_back(
@@ -103,11 +110,8 @@ ExitCode auditCommand(const Invocation& invocation) {
     }
     audit.result = job.audit(records);
     display.eraseBar();
-    code = reportAudit(audit, arguments, invocation);
-  } catch (const std::exception& error) {
-    display.say(causeOf(error));
-  }
-  return job.finish(code);
+    return reportAudit(audit, arguments, invocation);
+  });
 }
 
 }  // namespace bbp::app

@@ -36,12 +36,17 @@ std::uint64_t rangesStored(const StoredRun& run) {
 }
 
 double fractionCovered(const Audit& audit) {
-  if (rangesCovered(audit) == rangesStored(audit.run)) return 1;
+  if (rangesCovered(audit) == audit.candidates) return 1;
   double fraction = 0;
   for (std::size_t i = 0; i < audit.chosen.size(); ++i) {
     if (audit.result.findings[i] != Finding::kNotReached) fraction += audit.chosen[i].fraction;
   }
   return std::min(fraction, 1.0);
+}
+
+// Every candidate has about the same chance of being chosen, whatever it costs.
+double chanceOfMissingOne(const Audit& audit) {
+  return 1 - static_cast<double>(rangesCovered(audit)) / static_cast<double>(audit.candidates);
 }
 
 // Each with whether our own results differ too.
@@ -129,7 +134,7 @@ bool Audit::failed() const { return mismatches(*this) > 0 || run.failsACheck(); 
 
 std::string describeSample(const Audit& audit) {
   return fmt::format("computing {} of {} again, chosen with --seed {}", audit.chosen.size(),
-                     counted(rangesStored(audit.run), "range"), audit.seed);
+                     counted(audit.candidates, "range"), audit.seed);
 }
 
 std::string auditInWords(const Audit& audit) {
@@ -138,9 +143,13 @@ std::string auditInWords(const Audit& audit) {
     text += mismatchLine(audit.run, *record, disputed);
   }
   text += positionRow(audit.run.position, audit.run.hash) + fileRows(audit);
-  text += summaryRow(
-      "covered", fmt::format("{:.4g}% of the stored work: {} of {}", 100 * fractionCovered(audit),
-                             rangesCovered(audit), counted(rangesStored(audit.run), "range")));
+  const std::string work = audit.host ? "work of host " + printable(*audit.host) : "stored work";
+  text += summaryRow("covered",
+                     fmt::format("{:.4g}% of the {}: {} of {}", 100 * fractionCovered(audit), work,
+                                 rangesCovered(audit), counted(audit.candidates, "range")));
+  text +=
+      summaryRow("may miss", fmt::format("one false range in that work, with a chance of {:.4g}%",
+                                         100 * chanceOfMissingOne(audit)));
   return text + summaryRow("seed", std::to_string(audit.seed)) + verdictLine(audit);
 }
 
@@ -154,8 +163,11 @@ std::string auditAsJson(const Audit& audit, double seconds) {
                        {"seed", exact(audit.seed)},
                        {"fraction", audit.fraction},
                        {"fraction_covered", fractionCovered(audit)},
+                       {"miss_chance", chanceOfMissingOne(audit)},
+                       {"host", valueOrNull(audit.host)},
                        {"ranges",
                         {{"stored", rangesStored(audit.run)},
+                         {"candidates", audit.candidates},
                          {"chosen", audit.chosen.size()},
                          {"covered", rangesCovered(audit)}}},
                        {"mismatches", mismatchList(audit)},

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,7 +14,9 @@ namespace bbp::app {
 struct Audit {
   double fraction = 0;  // as asked for
   std::uint64_t seed = 0;
+  std::optional<std::string> host;
   StoredRun run;
+  std::uint64_t candidates = 0;  // the records to choose from
   std::vector<ChosenRecord> chosen;
   AuditResult result;
 

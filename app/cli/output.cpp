@@ -49,6 +49,8 @@ void writeMessage(std::ostream& stream, std::string_view message) {
   stream << fmt::format("bbppi: {}\n", message) << std::flush;
 }
 
+void writeWarning(const std::string& text) { writeMessage(std::cerr, "warning: " + text); }
+
 OutputFile::OutputFile(const std::string& path, FileKind kind) : kind_(kind) {
   std::error_code ignored;  // checkReplaceable reports it
   const std::filesystem::file_status status = std::filesystem::status(path, ignored);

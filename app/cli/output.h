@@ -25,6 +25,8 @@ void writeVerdict(std::string_view text, bool wrong);
 // One line with the program's name, in one write, so that those of several ranks do not mix.
 void writeMessage(std::ostream& stream, std::string_view message);
 
+void writeWarning(const std::string& text);
+
 // A file for the result of a long command. Failures are std::runtime_error.
 class OutputFile {
  public:

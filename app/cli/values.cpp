@@ -106,6 +106,14 @@ int parseThreads(std::string_view text) {
   return static_cast<int>(parseNumber(text, {1, kMaxThreads}));
 }
 
+std::uint32_t parsePartCount(std::string_view text) {
+  return static_cast<std::uint32_t>(parseNumber(text, {1, kMaxParts}));
+}
+
+std::uint64_t parseHashLength(std::string_view text) {
+  return parseNumber(text, {1, kMostHashedDigits});
+}
+
 Range parseRange(std::string_view text) {
   const auto [low, high] = splitPair(text, ':', "A:B, like 1e9:2e9");
   const Range range{parseNumber(low), parseNumber(high)};

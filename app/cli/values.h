@@ -25,6 +25,11 @@ Range parseRange(std::string_view text);
 // I/N, with 1 <= I <= N <= kMaxParts.
 Part parsePart(std::string_view text);
 
+std::uint32_t parsePartCount(std::string_view text);
+
+// The last position of a hash.
+std::uint64_t parseHashLength(std::string_view text);
+
 // From 0 to 1.
 double parseFraction(std::string_view text);
 

@@ -18,8 +18,10 @@ namespace {
 
 constexpr Help kRunHelp{
     R"(Usage: [mpirun] bbppi --digit POS [options]
+                bbppi plan FOLDER --parts N   cut a run into files, for any machine
+                bbppi status FILE|FOLDER...   how far a run is
                 bbppi merge FILE...           add up the parts of a run
-                bbppi status FILE|FOLDER      how far a run is
+       [mpirun] bbppi repair FILE|FOLDER      find and mend a wrong part
                 bbppi estimate --digit POS    how long a run, or a check, takes
        [mpirun] bbppi hash --up-to POS        the hash of all digits up to there
        [mpirun] bbppi verify FILE...          check someone else's digits
@@ -54,20 +56,6 @@ ExitCode report(const Outcome& outcome) {
   return outcome.exitCode();
 }
 
-// Rank 0's part.
-ExitCode compute(mpi::RunJob& job, const RunOptions& options, const Invocation& invocation,
-                 ProgressDisplay& display) {
-  try {
-    job.start();
-    const Result result = job.run(options.request);
-    display.eraseBar();
-    return report({options, result, invocation.secondsSinceStart()});
-  } catch (const std::exception& error) {
-    display.say(causeOf(error));
-    return ExitCode::kCouldNotRun;
-  }
-}
-
 }  // namespace
 
 ExitCode runCommand(const Invocation& invocation) {
@@ -80,17 +68,31 @@ ExitCode runCommand(const Invocation& invocation) {
 }
 
 ExitCode runAndReport(RunOptions options, const Invocation& invocation) {
-  const std::stop_token stop = mpi::stopOnSignals();
   ProgressDisplay display(std::cerr, terminalColumns());
-  const Observer observer = observerOn(display, options.quiet);
   prepareOnRankZero([&] {
     if (!options.calibration) return;
-    options.request.hintFor = hintsFrom(*options.calibration, options.request, observer);
+    options.request.hintFor =
+        hintsFrom(*options.calibration, options.request, observerOn(display, options.quiet));
   });
+  return leadJob(options.devices, display, options.quiet, [&](mpi::RunJob& job) {
+    const Result result = job.run(options.request);
+    display.eraseBar();
+    return report({options, result, invocation.secondsSinceStart()});
+  });
+}
 
-  mpi::RunJob job({options.devices, stop, observer}, realDevices());
+ExitCode leadJob(const DeviceRequest& devices, ProgressDisplay& display, bool quiet,
+                 const std::function<ExitCode(mpi::RunJob&)>& lead) {
+  mpi::RunJob job({devices, mpi::stopOnSignals(), observerOn(display, quiet)}, realDevices());
   if (!job.isLeader()) return job.follow<ExitCode>();
-  return job.finish(compute(job, options, invocation, display));
+  ExitCode code = ExitCode::kCouldNotRun;
+  try {
+    job.start();
+    code = lead(job);
+  } catch (const std::exception& error) {
+    display.say(causeOf(error));
+  }
+  return job.finish(code);
 }
 
 }  // namespace bbp::app

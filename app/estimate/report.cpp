@@ -6,8 +6,6 @@
 #include <vector>
 
 #include "app/cli/format.h"
-
-#include "app/cli/json.h"
 #include "bbp/util/text.h"
 
 namespace bbp::app {
@@ -57,6 +55,13 @@ std::string rowsOfCheckedFile(const std::optional<FileEstimate>& file) {
   return summaryRow("file", file->plan) + summaryRow("work", work);
 }
 
+std::string partRow(const Estimate& estimate) {
+  if (!estimate.partSeconds) return "";
+  return summaryRow("a part", fmt::format("about {} on one such device{}",
+                                          describeDuration(*estimate.partSeconds),
+                                          estimate.verify ? ", for the dearer run" : ""));
+}
+
 Json fileOrNull(const std::optional<FileEstimate>& file) {
   if (!file) return nullptr;
   return {{"runs", file->runs},
@@ -76,29 +81,28 @@ std::string estimateInWords(const Estimate& estimate) {
          summaryRow("time",
                     fmt::format("about {}, with the audit{}", describeDuration(estimate.seconds()),
                                 estimate.verify ? " and the verifying run" : "")) +
-         summaryRow("memory", describeMemory(estimate.memory));
+         partRow(estimate) + summaryRow("memory", describeMemory(estimate.memory));
 }
 
-std::string estimateAsJson(const Estimate& estimate) {
+Json estimateAsJson(const Estimate& estimate) {
   const DeviceInfo& device = estimate.device;
-  const Json report = {
-      {"schema", 1},
-      {"position", std::to_string(estimate.spec.position)},
-      {"method", name(estimate.spec.method)},
-      {"formula", name(estimate.spec.formula)},
-      {"arithmetic", name(estimate.spec.arithmetic)},
-      {"verify", estimate.verify},
-      {"device",
-       {{"kind", device.kind == DeviceKind::kGpu ? "gpu" : "cpu"},
-        {"name", device.name},
-        {"threads", device.threads}}},
-      {"device_count", estimate.deviceCount},
-      {"seconds", estimate.seconds()},
-      {"device_seconds", estimate.deviceSeconds},
-      {"bytes", {{"gpu", estimate.memory.gpuBytes}, {"host", estimate.memory.hostBytes}}},
-      {"file", fileOrNull(estimate.file)},
-      {"calibrated", estimate.calibrated.empty() ? Json() : Json(estimate.calibrated)}};
-  return jsonLine(report);
+  return {{"schema", 1},
+          {"position", std::to_string(estimate.spec.position)},
+          {"method", name(estimate.spec.method)},
+          {"formula", name(estimate.spec.formula)},
+          {"arithmetic", name(estimate.spec.arithmetic)},
+          {"verify", estimate.verify},
+          {"device",
+           {{"kind", device.kind == DeviceKind::kGpu ? "gpu" : "cpu"},
+            {"name", device.name},
+            {"threads", device.threads}}},
+          {"device_count", estimate.deviceCount},
+          {"seconds", estimate.seconds()},
+          {"device_seconds", estimate.deviceSeconds},
+          {"part_seconds", valueOrNull(estimate.partSeconds)},
+          {"bytes", {{"gpu", estimate.memory.gpuBytes}, {"host", estimate.memory.hostBytes}}},
+          {"file", fileOrNull(estimate.file)},
+          {"calibrated", estimate.calibrated.empty() ? Json() : Json(estimate.calibrated)}};
 }
 
 }  // namespace bbp::app

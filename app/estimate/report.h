@@ -6,7 +6,9 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "app/cli/json.h"
 #include "bbp/backend.h"
 #include "bbp/plan/memory.h"
 
@@ -30,6 +32,8 @@ struct Estimate {
   MemoryNeed memory;         // for each device
   std::map<std::string, std::uint64_t> calibrated = {};  // how many of each model
   std::optional<FileEstimate> file = {};
+  std::vector<double> sumSeconds = {};     // what deviceSeconds is made of
+  std::optional<double> partSeconds = {};  // of the dearest part, on one device
 
   [[nodiscard]] double seconds() const {
     const double computing = deviceSeconds / static_cast<double>(deviceCount);
@@ -40,7 +44,6 @@ struct Estimate {
 
 std::string estimateInWords(const Estimate& estimate);
 
-// One object on one line.
-std::string estimateAsJson(const Estimate& estimate);
+Json estimateAsJson(const Estimate& estimate);
 
 }  // namespace bbp::app

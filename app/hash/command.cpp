@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "app/cli/values.h"
 #include "app/digits/command.h"
-#include "bbp/util/number.h"
 
 namespace bbp::app {
 namespace {
@@ -36,17 +36,13 @@ std::vector<Option> optionsOfHash() {
   return options;
 }
 
-std::uint64_t parseLength(std::string_view text) {
-  return parseNumber(text, {1, kMostHashedDigits});
-}
-
 }  // namespace
 
 ExitCode hashCommand(const Invocation& invocation) {
   const std::vector<Option> known = optionsOfHash();
   const Arguments arguments(invocation.words, known);
   if (arguments.has("help")) return printHelp(kHashHelp, known);
-  const std::optional<std::uint64_t> upTo = arguments.value("up-to", parseLength);
+  const std::optional<std::uint64_t> upTo = arguments.value("up-to", parseHashLength);
   if (!upTo && arguments.has("checkpoint")) {
     return runAndReport(readResumingOptions(arguments, /*hash=*/true), invocation);
   }

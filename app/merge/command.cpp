@@ -51,10 +51,10 @@ RunOptions readOptions(const Arguments& arguments) {
   return options;
 }
 
-ExitCode reportMerged(const Outcome& outcome) {
+ExitCode reportMerged(const StoredRun& run, const Outcome& outcome) {
   for (const std::string& message : outcome.disagreements()) writeMessage(std::cerr, message);
   if (outcome.result.verified == false) {
-    writeMessage(std::cerr, "run each part's command again with --audit 1 to repair it");
+    writeMessage(std::cerr, printable("one of the files is wrong" + adviceOnRepair(run), "\n"));
   }
   writeVerdict(outcome.options.json ? jsonReport(outcome) : resultLine(outcome),
                outcome.exitCode() == ExitCode::kWrong);
@@ -105,7 +105,7 @@ ExitCode mergeFiles(const RunOptions& options, const Arguments& arguments,
     return wrong ? ExitCode::kWrong : ExitCode::kCouldNotRun;
   }
   if (output && outcome.exitCode() == ExitCode::kDone) output->prepare(run);
-  const ExitCode code = reportMerged(outcome);
+  const ExitCode code = reportMerged(run, outcome);
   if (output && code == ExitCode::kDone) output->write();
   return code;
 }

@@ -8,21 +8,18 @@
 
 #include "app/merge/shell_commands.h"
 #include "bbp/merge/missing_work.h"
-#include "bbp/run/request.h"
+#include "bbp/run/resume.h"
 
 namespace bbp::app {
 namespace {
 
 constexpr std::size_t kMostCommands = 200;
+constexpr std::size_t kMostCommandsShown = 10;
 constexpr std::uint32_t kMostPartsWithoutLoop = 100;
 
 // The count sets the width, and a sum that was repeated wider needs a larger count than its file's.
 int countGiving(const StoredRun& run, const SumInFiles& sum) {
-  Request request;
-  request.position = run.position;
-  request.method = run.method;
-  request.formula = run.formula;
-  request.hash = run.hash;
+  Request request = requestOf(run);
   for (request.count = run.count; request.count < kMaxCount; ++request.count) {
     if ((sum.second ? verifyingSum : firstSum)(request).spec.width >= sum.spec.width) break;
   }
@@ -56,9 +53,14 @@ class MissingWorkReport {
     std::string text;
     for (const std::string& cause : causes_) text += cause + "; ";
     text += "run these commands, then merge again with their files:";
-    for (const std::string& command : commands_) text += "\n  " + command;
-    if (leftOut_ > 0) text += fmt::format("\nand more, for {} further gaps or files", leftOut_);
-    return text;
+    const std::size_t shown = std::min(commands_.size(), kMostCommandsShown);
+    for (std::size_t i = 0; i < shown; ++i) text += "\n  " + commands_[i];
+    if (const std::size_t more = commands_.size() - shown + leftOut_; more > 0) {
+      text += fmt::format("\nand {} more: bbppi status --unfinished{} lists the files", more,
+                          sourcesOf(*run_));
+    }
+    if (!lacksFiles_ || !partCounts_.empty()) return text;
+    return text + "\nbbppi plan FOLDER --parts N cuts what is missing into N new files";
   }
 
   [[nodiscard]] Json json() const {
@@ -79,6 +81,7 @@ class MissingWorkReport {
                                     missing.overlap->low, missing.overlap->high));
     }
     for (const std::size_t file : missing.filesToResume) resume(file);
+    lacksFiles_ = lacksFiles_ || !missing.gaps.empty();
     for (const Range gap : missing.gaps) {
       if (hasRoom()) fill(sum, gap);
     }
@@ -133,6 +136,7 @@ class MissingWorkReport {
   std::vector<std::string> causes_;
   std::vector<std::string> commands_;
   std::size_t leftOut_ = 0;
+  bool lacksFiles_ = false;
 };
 
 }  // namespace

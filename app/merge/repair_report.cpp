@@ -18,40 +18,44 @@ std::string describeRecord(const StoredRun& run, const FileRecord& record) {
 }
 
 // A whole run needs no option to repair itself.
-std::string repairCommand(const StoredRun& run, const SuspectFile& suspect) {
+std::string commandForFile(const StoredRun& run, const Suspect& suspect) {
   StoredFile file = run.files[suspect.record.file];
   std::string options = suspect.record.second ? " --second" : "";
-  if (!suspect.twinOffset) {
+  const std::optional<Share> offset = twinOffsetOf(run, suspect);
+  if (!offset) {
     file.auditingAll = true;
   } else if (file.part || file.range) {
-    const Share& offset = *suspect.twinOffset;
-    options += fmt::format(" --repair {}:{}", offset.sum.hex(), offset.sum.error());
-    if (offset.hash) options += fmt::format(":{}", *offset.hash);
+    options += fmt::format(" --repair {}:{}", offset->sum.hex(), offset->sum.error());
+    if (offset->hash) options += fmt::format(":{}", *offset->hash);
   }
   return resumeCommand(run, file, options);
 }
 
-}  // namespace
-
-std::string describeRepair(const StoredRun& run) {
-  const SumInFiles& sum =
-      (selfCheckOf(run.evidence().first) == false ? run.first : run.second).value();
-  const Suspects suspects = suspectsOf(run, sum);
+std::string describeSelfCheck(const StoredRun& run, const SumInFiles& sum) {
   const std::optional<Share> difference = sum.total.twinMinusSum();
   const bool differs = difference && !difference->agreesWith(Share::zero(sum.spec.width));
   std::string text = fmt::format(
       "the self-check failed: the {}sum {}{}", sum.second ? "verifying " : "",
       differs ? "differs from its twin" : "is impossible", describeCulprit({sum.spec, sum.total}));
-  if (suspects.holdsCulprit) text += describeRecord(run, suspects.files.front().record);
-  text += suspects.files.size() == 1
-              ? "; run this command, then merge again:"
-              : "; run these commands in turn until one repairs a range, then merge again:";
-  for (const SuspectFile& file : suspects.files) text += "\n  " + repairCommand(run, file);
-  if (suspects.leftOut == 0) return text;
-  return text + fmt::format(
-                    "\nthe next merge goes on to the other {}; or run every part's command again "
-                    "with --audit 1",
-                    counted(suspects.leftOut, "file"));
+  const Suspect likeliest = suspectsOf(run).at(0);
+  if (likeliest.holdsCulprit()) text += describeRecord(run, likeliest.record);
+  // If it has been computed twice already, the fault may well be a multiple in another file.
+  if (!likeliest.holdsCulprit() || likeliest.suspicion.audited) return text + adviceOnRepair(run);
+  return text + "; run this command, then merge again:\n  " + commandForFile(run, likeliest);
+}
+
+}  // namespace
+
+std::optional<std::string> describeFailedCheck(const StoredRun& run) {
+  if (const auto text = run.conflict()) return *text + adviceOnRepair(run);
+  if (const SumInFiles* sum = sumFailingSelfCheck(run)) return describeSelfCheck(run, *sum);
+  if (run.certificate().verified != false) return std::nullopt;
+  return "verification failed: the two formulas disagree" + adviceOnRepair(run);
+}
+
+std::string adviceOnRepair(const StoredRun& run) {
+  return "; this command finds the wrong part, mends it and names its host:\n  bbppi repair" +
+         sourcesOf(run);
 }
 
 }  // namespace bbp::app

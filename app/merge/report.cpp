@@ -8,33 +8,21 @@
 #include "app/cli/format.h"
 #include "app/cli/output.h"
 #include "app/digits/report.h"
-#include "app/merge/repair_report.h"
 #include "bbp/util/text.h"
 
 namespace bbp::app {
 
-StoredRun loadAndWarn(std::span<const std::string> paths, bool quiet, Extent extent) {
-  StoredRun run = loadStoredRun(paths, extent);
+StoredRun loadAndWarn(std::span<const std::string> paths, bool quiet, Extent extent,
+                      BadFiles badFiles) {
+  StoredRun run = loadStoredRun(paths, extent, badFiles);
   if (!run.skipped.empty() && !quiet) {
     constexpr std::size_t kMostNames = 10;
     writeMessage(std::cerr, printable(fmt::format("skipped {} with no checkpoint: {}",
                                                   counted(run.skipped.size(), "file"),
                                                   listed(run.skipped, kMostNames))));
   }
-  for (const std::string& text : run.warnings) {
-    writeMessage(std::cerr, printable("warning: " + text));
-  }
+  for (const std::string& text : run.warnings) writeWarning(printable(text));
   return run;
-}
-
-std::optional<std::string> describeFailedCheck(const StoredRun& run) {
-  const Certificate certificate = run.certificate();
-  if (const auto text = run.conflict()) return *text + "; run their commands again with --audit 1";
-  if (certificate.selfCheck == false) return describeRepair(run);
-  if (certificate.verified != false) return std::nullopt;
-  return fmt::format(
-      "verification failed: the two formulas disagree; run {} again with --audit 1 to repair it",
-      run.files.size() == 1 ? "the command" : "each part's command");
 }
 
 Result resultOf(const StoredRun& run) {

@@ -6,16 +6,14 @@
 #include <string>
 
 #include "app/digits/outcome.h"
+#include "app/merge/repair_report.h"
 #include "bbp/merge/stored_run.h"
 
 namespace bbp::app {
 
 // As loadStoredRun(), and says on standard error what it skipped or warns of.
 StoredRun loadAndWarn(std::span<const std::string> paths, bool quiet,
-                      Extent extent = Extent::kWholeRun);
-
-// What disagrees in the files and how to repair it, if anything does.
-std::optional<std::string> describeFailedCheck(const StoredRun& run);
+                      Extent extent = Extent::kWholeRun, BadFiles badFiles = BadFiles::kRefuse);
 
 // Its share is empty unless the first sum is whole.
 Result resultOf(const StoredRun& run);

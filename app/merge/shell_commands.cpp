@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+#include <set>
+
 namespace bbp::app {
 
 std::string shellQuoted(std::string_view word) {
@@ -11,6 +14,21 @@ std::string shellQuoted(std::string_view word) {
   std::string quoted = "'";
   for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return quoted + '\'';
+}
+
+std::string sourcesOf(const StoredRun& run) {
+  constexpr std::size_t kMostPaths = 8;
+  std::set<std::string> paths(run.sources.begin(), run.sources.end());
+  if (paths.size() > kMostPaths) {
+    paths.clear();
+    for (const StoredFile& file : run.files) {
+      const std::string folder = std::filesystem::path(file.path).parent_path();
+      paths.insert(folder.empty() ? "." : folder);
+    }
+  }
+  std::string words;
+  for (const std::string& path : paths) words += ' ' + shellQuoted(path);
+  return words;
 }
 
 std::string runOptions(const StoredRun& run, int count) {
@@ -23,9 +41,9 @@ std::string runOptions(const StoredRun& run, int count) {
 }
 
 std::string resumeCommand(const StoredRun& run, const StoredFile& file, std::string_view options) {
-  std::string command = runOptions(run, file.count).append(options);
+  // A file of a plan says all about itself.
+  std::string command = (file.range ? "bbppi" : runOptions(run, file.count)).append(options);
   if (file.part) command += fmt::format(" --part {}/{}", file.part->index, file.part->count);
-  if (file.range) command += fmt::format(" --range {}:{}", file.range->low, file.range->high);
   if (file.auditingAll) command += " --audit 1";
   return command + " --checkpoint " + shellQuoted(file.path);
 }

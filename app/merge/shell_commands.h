@@ -10,6 +10,9 @@ namespace bbp::app {
 
 std::string shellQuoted(std::string_view word);
 
+// The paths that were named, each after a space. A long list gives way to its folders.
+std::string sourcesOf(const StoredRun& run);
+
 // "bbppi" and the options that name the run.
 std::string runOptions(const StoredRun& run, int count);
 

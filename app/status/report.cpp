@@ -10,21 +10,24 @@
 #include "app/digits/report.h"
 #include "app/merge/missing_work_report.h"
 #include "bbp/devices/device_json.h"
+#include "bbp/merge/missing_work.h"
 #include "bbp/util/text.h"
 
 namespace bbp::app {
 namespace {
 
 constexpr std::size_t kMostDevicesShown = 32;
+constexpr std::size_t kMostHostsShown = 64;
 constexpr std::size_t kMostGapsShown = 3;
 
 std::string percent(double fraction) { return fmt::format("{:.1f}%", 100 * fraction); }
 
+// Only what is covered shows 100%.
+std::string percentDone(double done) { return percent(done < 1 ? std::min(done, 0.999) : done); }
+
 std::string describeProgress(const StoredRun& run, const RunStatus& status) {
   if (run.finished()) return "finished";
-  constexpr double kNearlyAll = 0.999;  // so that only a covered run shows 100%
-  const double done = status.done.fraction;
-  return percent(done < 1 ? std::min(done, kNearlyAll) : done) +
+  return percentDone(status.done.fraction) +
          (run.auditOwed() ? ", and an audit is still owed" : ", not finished");
 }
 
@@ -48,11 +51,15 @@ std::string describeGaps(const std::vector<Range>& gaps) {
   return listed(ranges, kMostGapsShown);
 }
 
-std::string sumRows(std::string_view label, const SumInFiles& sum) {
+std::string sumRows(std::string_view label, const SumInFiles& sum, const SumStatus& status) {
+  std::string work =
+      fmt::format("{} done; files: {} finished, {} begun, {} untouched", percentDone(status.done),
+                  status.finishedFiles, status.begunFiles, status.untouchedFiles);
+  if (status.unplanned > 0) work += fmt::format("; {} is in NO FILE", percent(status.unplanned));
   return summaryRow(label, fmt::format("by {}, formula {}, {} bits, range {}:{}",
                                        name(sum.spec.method), name(sum.spec.formula),
                                        sum.spec.width, sum.range.low, sum.range.high)) +
-         summaryRow("  remaining", describeGaps(sum.gaps));
+         summaryRow("  work", work) + summaryRow("  remaining", describeGaps(sum.gaps));
 }
 
 std::string workRow(const Work& work, const std::string& who) {
@@ -66,6 +73,31 @@ std::string describeDevice(const StoredDevice& device) {
                                : fmt::format("CPU {}", device.info.name);
   return printable(fmt::format("host {}, rank {}, {}{}", device.host, device.rank, what,
                                device.computedWrongly() ? ", which COMPUTED WRONGLY" : ""));
+}
+
+std::string describeHost(const HostStatus& host) {
+  std::string text = "host " + host.name;
+  if (host.inSum[0] && host.inSum[1]) {
+    text += ", in both sums";
+  } else if (host.inSum[1]) {
+    text += ", in the second sum";
+  }
+  if (!host.saved.empty()) text += ", last saved at " + host.saved;
+  return printable(text + (host.computedWrongly ? ", which COMPUTED WRONGLY" : ""));
+}
+
+std::string hostRows(const RunStatus& status) {
+  std::string text = summaryRow("hosts", std::to_string(status.hosts.size()));
+  Work rest = status.bySeveralDevices;
+  for (std::size_t place = 0; place < status.hosts.size(); ++place) {
+    const HostStatus& host = status.hosts[place];
+    if (place < kMostHostsShown) {
+      text += workRow(host.work, describeHost(host));
+    } else {
+      rest += host.work;
+    }
+  }
+  return rest.records == 0 ? text : text + workRow(rest, "other hosts, or several together");
 }
 
 // Those that computed wrongly come first, then those that did most.
@@ -106,7 +138,7 @@ std::string resultRows(const Certificate& certificate, Method method) {
 
 constexpr int kStatusSchema = 1;
 
-Json sumOrNull(const std::optional<SumInFiles>& sum) {
+Json sumOrNull(const std::optional<SumInFiles>& sum, const SumStatus& status) {
   if (!sum) return nullptr;
   const Share& total = sum->total;
   return {{"position", exact(sum->spec.position)},
@@ -117,13 +149,46 @@ Json sumOrNull(const std::optional<SumInFiles>& sum) {
           {"error", exact(total.sum.error())},
           {"twin", twinOrNull(total, sum->spec.method)},
           {"summands", exact(total.count)},
-          {"remaining", gapsOrNull(sum)}};
+          {"remaining", gapsOrNull(sum)},
+          {"fraction_done", status.done},
+          {"fraction_unplanned", status.unplanned},
+          {"files",
+           {{"finished", status.finishedFiles},
+            {"begun", status.begunFiles},
+            {"untouched", status.untouchedFiles}}}};
 }
 
 Json startList(const std::vector<Start>& starts) {
   Json list = Json::array();
   for (const Start& start : starts)
     list.push_back({{"version", start.version}, {"date", start.date}});
+  return list;
+}
+
+Json hostList(const RunStatus& status) {
+  Json list = Json::array();
+  for (const HostStatus& host : status.hosts) {
+    list.push_back({{"host", host.name},
+                    {"fraction", host.work.fraction},
+                    {"first", host.inSum[0]},
+                    {"second", host.inSum[1]},
+                    {"saved", host.saved.empty() ? Json() : Json(host.saved)},
+                    {"computed_wrongly", host.computedWrongly}});
+  }
+  return list;
+}
+
+Json rejectedList(const StoredRun& run) {
+  Json list = Json::array();
+  for (const RejectedFile& file : run.rejected) {
+    list.push_back({{"file", file.path}, {"reason", file.reason}});
+  }
+  return list;
+}
+
+Json unfinishedList(const StoredRun& run) {
+  Json list = Json::array();
+  for (const std::size_t file : unfinishedFiles(run)) list.push_back(run.files[file].path);
   return list;
 }
 
@@ -152,11 +217,17 @@ std::string statusInWords(const StoredRun& run, const RunStatus& status) {
   text += summaryRow("progress", describeProgress(run, status));
   text += summaryRow("time", describeTime(run, status));
   text += startRow(run.starts);
-  if (run.first) text += sumRows("first sum", *run.first);
-  if (run.second) text += sumRows("second sum", *run.second);
+  if (run.first) text += sumRows("first sum", *run.first, status.sums[0]);
+  if (run.second) text += sumRows("second sum", *run.second, status.sums[1]);
   text += summaryRow("audited", percent(status.audited.fraction));
-  return text + deviceRows(run, status) + resultRows(certificateOf(run), run.method) +
-         summaryRow("files", std::to_string(run.files.size()));
+  text += hostRows(status);
+  // With a device each, many hosts would be listed twice.
+  if (status.hosts.size() == 1 || run.devices.size() > status.hosts.size()) {
+    text += deviceRows(run, status);
+  }
+  std::string files = std::to_string(run.files.size());
+  if (!run.rejected.empty()) files += fmt::format(", and {} LEFT OUT", run.rejected.size());
+  return text + resultRows(certificateOf(run), run.method) + summaryRow("files", files);
 }
 
 Json statusAsJson(const StoredRun& run, const RunStatus& status) {
@@ -179,10 +250,13 @@ Json statusAsJson(const StoredRun& run, const RunStatus& status) {
           {"fraction_audited", status.audited.fraction},
           {"seconds", {{"compute", run.seconds}, {"left", valueOrNull(status.secondsLeft)}}},
           {"starts", startList(run.starts)},
-          {"first", sumOrNull(run.first)},
-          {"second", sumOrNull(run.second)},
+          {"first", sumOrNull(run.first, status.sums[0])},
+          {"second", sumOrNull(run.second, status.sums[1])},
           {"workers", storedWorkerList(run, status)},
+          {"hosts", hostList(status)},
           {"files", run.files.size()},
+          {"unfinished", unfinishedList(run)},
+          {"left_out", rejectedList(run)},
           {"missing", missingOrNull(run)}};
 }
 

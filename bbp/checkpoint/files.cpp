@@ -114,7 +114,7 @@ FileLock::FileLock(const std::string& checkpoint) : path_(checkpoint + kLockEndi
     held_ = lock == Lock::kHeld;
     if (!held_ || isStillAt(file_, path_)) return;
   }
-  throw std::runtime_error(checkpoint + " is in use by another run");
+  throw FileInUse(checkpoint + " is in use by another run");
 }
 
 FileLock::~FileLock() { unlink(path_.c_str()); }

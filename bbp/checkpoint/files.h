@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 #include "bbp/checkpoint/state.h"
@@ -13,6 +14,9 @@ namespace bbp {
 // are beside the target of a symbolic link, so that all links to one file share one lock.
 inline constexpr const char* kPreviousEnding = ".previous";
 inline constexpr const char* kLockEnding = ".in-use";
+
+// A plan gives this ending to a file that cannot be read, and has its range computed again.
+inline constexpr const char* kDamagedEnding = ".damaged";
 
 // Its first line and its last both begin so.
 inline constexpr FileKind kCheckpointKind{"a checkpoint", "bbppi-c"};
@@ -36,11 +40,17 @@ Loaded loadState(const std::string& path);
 // Whether the checksum of the file is right. It does not fall back on the previous file.
 bool isIntact(const std::string& path);
 
+class FileInUse : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // Stops two runs from sharing a checkpoint. The kernel holds the lock, so it ends with the process.
 // It is on a side file, since every save replaces the checkpoint itself.
 class FileLock {
  public:
-  // Throws std::runtime_error if another run has the lock, or the side file cannot be made.
+  // Throws FileInUse if another run has the lock, or if the side file cannot be made, another
+  // error.
   explicit FileLock(const std::string& checkpoint);
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;

@@ -76,6 +76,7 @@ RunState readRun(LineReader& lines) {
     state.part = Part{lines.number<std::uint32_t>(), lines.number<std::uint32_t>()};
   }
   if (lines.enter("range")) state.range = readRange(lines);
+  if (lines.enter("second-planned")) state.secondPlanned = lines.word(flagIn);
   state.auditingAll = lines.expect("auditing-all").word(flagIn);
   state.seconds = lines.expect("seconds").number<double>();
   while (lines.enter("start")) {
@@ -99,6 +100,7 @@ std::vector<StoredDevice> readDevices(LineReader& lines) {
     device.rank = lines.number<int>();
     device.strikes = lines.number<std::uint32_t>();
     device.evadedTwin = lines.takeLabel("evaded-twin");
+    if (lines.takeLabel("saved")) device.saved = lines.word(unescaped);
   }
 }
 
@@ -157,6 +159,7 @@ std::string runLines(const RunState& state) {
   if (state.drawnPrime != 0) lines += fmt::format("drawn-prime {}\n", state.drawnPrime);
   if (state.part) lines += fmt::format("part {} {}\n", state.part->index, state.part->count);
   if (state.range) lines += fmt::format("range {} {}\n", state.range->low, state.range->high);
+  if (state.secondPlanned) lines += "second-planned 1\n";
   lines += fmt::format("auditing-all {:d}\nseconds {}\n", state.auditingAll, state.seconds);
   for (const Start& start : state.starts) {
     lines += fmt::format("start {} {}\n", escaped(start.version), escaped(start.date));
@@ -165,9 +168,10 @@ std::string runLines(const RunState& state) {
 }
 
 std::string deviceLine(const StoredDevice& device) {
-  return fmt::format(FMT_COMPILE("{} {} {} {} {} {}{}\n"), device.isGpu() ? "gpu" : "cpu",
+  return fmt::format(FMT_COMPILE("{} {} {} {} {} {}{}{}\n"), device.isGpu() ? "gpu" : "cpu",
                      escaped(device.info.name), escaped(device.host), escaped(device.info.uuid),
-                     device.rank, device.strikes, device.evadedTwin ? " evaded-twin" : "");
+                     device.rank, device.strikes, device.evadedTwin ? " evaded-twin" : "",
+                     device.saved.empty() ? "" : " saved " + escaped(device.saved));
 }
 
 std::string recordLine(const Record& record, const SumSpec& spec) {

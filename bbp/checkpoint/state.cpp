@@ -1,6 +1,9 @@
 #include "bbp/checkpoint/state.h"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
+#include <ctime>
 #include <iterator>
 #include <stdexcept>
 
@@ -10,6 +13,7 @@
 namespace bbp {
 namespace {
 
+constexpr std::uint64_t kVerifyingDigitsBack = 5;
 constexpr std::uint64_t kMostDigitsBack = 16;
 constexpr double kMostSeconds = 1e15;
 
@@ -125,6 +129,18 @@ bool RunState::auditOwed() const {
 bool RunState::finished() const {
   return !auditOwed() && (!first || first->finished()) && (!second || second->finished());
 }
+
+SumSpec verifyingSpec(SumSpec first, int count, int guardBits) {
+  SumSpec spec = first;
+  const std::uint64_t back = std::min(kVerifyingDigitsBack, spec.position - 1);
+  spec.position -= back;
+  spec.formula = otherFormula(spec.formula);
+  // This sum is never widened, and a narrow guard would make it agree with wrong last digits.
+  spec.width = widthFor(spec, count + static_cast<int>(back), std::max(guardBits, kGuardBits));
+  return spec;
+}
+
+std::string dateNow() { return fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr))); }
 
 void checkInvariants(const RunState& state) {
   checkRun(state);

@@ -18,6 +18,7 @@ namespace bbp {
 struct StoredDevice : PlacedDevice {
   std::uint32_t strikes = 0;  // how often a recheck found it wrong
   bool evadedTwin = false;    // one of those faults moved the sum and the twin alike
+  std::string saved = {};     // when a run on it last saved, as Start::date; empty if unknown
 
   [[nodiscard]] bool computedWrongly() const { return strikes > 0; }
   bool operator==(const StoredDevice&) const = default;
@@ -72,6 +73,7 @@ struct RunHeader {
   std::uint64_t drawnPrime = 0;        // likewise
   std::optional<Part> part;
   std::optional<Range> range;  // as it was asked for; never together with `part`
+  bool secondPlanned = false;  // the run needs a verifying sum, which other files may hold
 
   std::vector<Start> starts;  // in order; format 1 did not record them
   std::vector<StoredDevice> devices;
@@ -96,6 +98,13 @@ struct RunState : RunHeader {
 
   bool operator==(const RunState&) const = default;
 };
+
+// The other formula, a few digits back. A shift alone would miss a term that both runs omit, and
+// moving forward would shift a wrong leading digit out of sight.
+SumSpec verifyingSpec(SumSpec first, int count, int guardBits = kGuardBits);
+
+// As Start::date.
+std::string dateNow();
 
 // For messages about two runs that differ in `hash`.
 inline std::string_view nameOfResult(bool hash) { return hash ? "a hash" : "digits"; }

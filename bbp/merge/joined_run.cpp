@@ -83,6 +83,7 @@ bool containsSum(const RunState& joined, const StoredSum& ours, const RunState& 
 RunState joinedRun(const StoredRun& run) {
   RunState state;
   static_cast<RunHeader&>(state) = run;
+  state.secondPlanned = false;  // it needs no other file
   for (const SumInFiles* sum : run.sums()) {
     (sum->second ? state.second : state.first) = joinedSum(run, *sum);
   }

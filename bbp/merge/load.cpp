@@ -48,22 +48,38 @@ std::map<std::string, bool> filesIn(std::span<const std::string> paths) {
   return files;
 }
 
+// Like an upload that rsync has not finished, or what macOS leaves beside each file.
+bool isHidden(const fs::path& path) { return path.filename().native().starts_with('.'); }
+
 // Whether a file that cannot be loaded is something else, such as a log, and not a damaged part.
 bool isUnrelated(const std::string& path, Flaw flaw) {
   std::error_code ignored;
+  if (path.ends_with(kDamagedEnding) || isHidden(path)) return true;
   if (fs::exists(followLinks(path) + kPreviousEnding, ignored)) return false;
   // Batch systems leave empty logs. If it was a part after all, its gap is reported.
   return flaw == Flaw::kForeign || (flaw == Flaw::kDamaged && fs::is_empty(path, ignored));
 }
 
+// Files can be of one run only if these are the same.
+std::string kindOf(const RunState& state) {
+  return fmt::format("{} {} {} {} {} {} {}", state.hash, state.drawnPrime, state.position,
+                     name(state.method), name(state.formula),
+                     state.first ? state.first->spec.width : 0,
+                     state.second ? state.second->spec.width : 0);
+}
+
+class OtherRun : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 template <class Value>
 void requireSame(const char* what, const std::string& earlierPath, Value earlier,
                  const std::string& path, Value value) {
   if (earlier == value) return;
-  throw std::runtime_error(
-      fmt::format("{} and {} belong to different runs: the {} is {} in one "
-                  "and {} in the other",
-                  earlierPath, path, what, earlier, value));
+  throw OtherRun(
+      fmt::format("{} and {} belong to different runs: the {} is {} in one and {} in the other",
+                  path, earlierPath, what, value, earlier));
 }
 
 // Joins `record` to the last piece if it continues that.
@@ -77,22 +93,44 @@ void addToPieces(std::vector<FileRecord>& pieces, const FileRecord& record) {
 
 class Loader {
  public:
-  void add(const std::string& path, bool foundInFolder) {
-    try {
-      auto [state, fallback] = loadState(path);
-      if (fallback) run_.warnings.push_back(*fallback);
-      addHeader(state, path);
-      if (state.first) addSum(std::move(*state.first), false);
-      if (state.second) addSum(std::move(*state.second), true);
-    } catch (const BadFile& bad) {
-      if (!foundInFolder || !isUnrelated(path, bad.flaw())) throw;
-      run_.skipped.push_back(path);
+  using File = std::pair<std::string, bool>;  // as in filesIn()
+
+  Loader(std::span<const File> files, BadFiles badFiles) {
+    for (const auto& [path, foundInFolder] : files) {
+      try {
+        add(path);
+      } catch (const BadFile& bad) {
+        if (foundInFolder && isUnrelated(path, bad.flaw())) {
+          if (!isHidden(path)) run_.skipped.push_back(path);
+          continue;
+        }
+        if (badFiles == BadFiles::kRefuse) throw;
+        run_.rejected.push_back({path, bad.what(), bad.flaw() == Flaw::kDamaged});
+      } catch (const OtherRun& other) {
+        if (badFiles == BadFiles::kRefuse) throw;
+        run_.rejected.push_back({path, other.what()});
+        metOtherRun_ = true;
+      }
     }
   }
 
-  [[nodiscard]] bool hasFiles() const { return !run_.files.empty(); }
+  [[nodiscard]] bool metOtherRun() const { return metOtherRun_; }
 
-  StoredRun finish(Extent extent) {
+  // How many of the files are of the same kind as this one.
+  [[nodiscard]] std::size_t filesLike(const File& file) const {
+    const auto count = countOfFile_.find(file.first);
+    return count == countOfFile_.end() ? 0 : *count->second;
+  }
+
+  StoredRun finish(std::span<const std::string> paths, Extent extent) {
+    if (run_.files.empty()) {
+      throw NoCheckpoint(run_.rejected.empty()
+                             ? fmt::format("there is no checkpoint in {}{}", paths.front(),
+                                           paths.size() > 1 ? " or the other folders" : "")
+                             : run_.rejected.front().reason,
+                         run_.rejected);
+    }
+    run_.sources.assign(paths.begin(), paths.end());
     if (extent == Extent::kWholeRun) widenToWholeRun();
     if (run_.first) resolveOverlaps(*run_.first);
     if (run_.second) resolveOverlaps(*run_.second);
@@ -104,18 +142,40 @@ class Loader {
   }
 
  private:
+  void add(const std::string& path) {
+    auto [state, fallback] = loadState(path);
+    countOfFile_[path] = &++countOfKind_[kindOf(state)];
+    if (!run_.files.empty()) requireSameRun(state, path);
+    if (fallback) run_.warnings.push_back(*fallback);
+    addHeader(state, path);
+    if (state.first) addSum(std::move(*state.first), false);
+    if (state.second) addSum(std::move(*state.second), true);
+  }
+
+  void requireSameRun(const RunState& state, const std::string& path) const {
+    const std::string& earliest = run_.files.front().path;
+    requireSame("result", earliest, nameOfResult(run_.hash), path, nameOfResult(state.hash));
+    if (run_.hash) requireSame("length", earliest, run_.position - 1, path, state.position - 1);
+    requireSame("drawn prime", earliest, run_.drawnPrime, path, state.drawnPrime);
+    requireSame("position", earliest, run_.position, path, state.position);
+    requireSame("method", earliest, name(run_.method), path, name(state.method));
+    requireSame("formula", earliest, name(run_.formula), path, name(state.formula));
+    for (const SumInFiles* sum : run_.sums()) {
+      const std::optional<StoredSum>& stored = sum->second ? state.second : state.first;
+      if (!stored) continue;
+      const std::string& holder = run_.files[sum->coverages.front().file].path;
+      requireSame("position of a sum", holder, sum->spec.position, path, stored->spec.position);
+      requireSame("width in bits, which --count sets,", holder, sum->spec.width, path,
+                  stored->spec.width);
+    }
+  }
+
   void addHeader(const RunState& state, const std::string& path) {
-    if (!hasFiles()) {
+    if (run_.files.empty()) {
       static_cast<RunHeader&>(run_) = state;
       run_.devices.clear();
     } else {
-      const std::string& earliest = run_.files.front().path;
-      requireSame("result", earliest, nameOfResult(run_.hash), path, nameOfResult(state.hash));
-      if (run_.hash) requireSame("length", earliest, run_.position - 1, path, state.position - 1);
-      requireSame("drawn prime", earliest, run_.drawnPrime, path, state.drawnPrime);
-      requireSame("position", earliest, run_.position, path, state.position);
-      requireSame("method", earliest, name(run_.method), path, name(state.method));
-      requireSame("formula", earliest, name(run_.formula), path, name(state.formula));
+      run_.secondPlanned = run_.secondPlanned || state.secondPlanned;
       run_.count = std::min(run_.count, state.count);
       run_.seconds += state.seconds;
       run_.starts.insert(run_.starts.end(), state.starts.begin(), state.starts.end());
@@ -135,6 +195,7 @@ class Loader {
       StoredDevice& inRun = run_.devices[ids.emplace_back(known->second)];
       inRun.strikes = std::max(inRun.strikes, device.strikes);  // one file may copy another
       inRun.evadedTwin = inRun.evadedTwin || device.evadedTwin;
+      inRun.saved = std::max(inRun.saved, device.saved);
     }
     run_.recordsOfDevice.resize(ids_.size());
     return ids;
@@ -151,11 +212,7 @@ class Loader {
     SumInFiles& sum = begin(stored.spec, stored.range, second);
     const std::size_t index = run_.files.size() - 1;
     const StoredFile& file = run_.files[index];
-    sum.coverages.push_back({stored.range, index, stored.finished()});
-    const std::string& earliest = run_.files[sum.coverages.front().file].path;
-    requireSame("position of a sum", earliest, sum.spec.position, file.path, stored.spec.position);
-    requireSame("width in bits, which --count sets,", earliest, sum.spec.width, file.path,
-                stored.spec.width);
+    sum.coverages.push_back({stored.range, index, stored.finished(), stored.records.size()});
     sum.records += stored.records.size();
     for (Record& record : stored.records) {
       record.device = file.inRun(record.device);
@@ -174,11 +231,13 @@ class Loader {
     spec.width = widthFor(spec, run_.count);
     SumInFiles& first = begin(spec, {}, false);
     first.range = wholeRange(first.spec);
+    if (run_.secondPlanned) begin(verifyingSpec(spec, run_.count), {}, true);
     if (run_.second) run_.second->range = wholeRange(run_.second->spec);
   }
 
   // If another file's piece ends inside a piece, the two can be combined only if a record ends
-  // there too. So that piece is cut there. The parts of a job array never need this.
+  // there too. So that piece is cut there, or else after the record that holds that end, which
+  // leaves a gap of less than a record. The parts of one cut never need this.
   void resolveOverlaps(SumInFiles& sum) {
     std::vector<std::uint64_t> ends;
     for (const Record& piece : sum.pieces) {
@@ -190,8 +249,10 @@ class Loader {
     });
     const std::vector<FileRecord> toCut(tail.begin(), tail.end());
     sum.pieces.erase(tail.begin(), tail.end());
+    std::uint64_t lastLow = 0;
     run_.forEachRecord(sum, toCut, [&](const FileRecord& record) {
-      if (std::ranges::binary_search(ends, record.range.low)) return sum.pieces.push_back(record);
+      const auto end = std::ranges::upper_bound(ends, std::exchange(lastLow, record.range.low));
+      if (end != ends.end() && *end <= record.range.low) return sum.pieces.push_back(record);
       addToPieces(sum.pieces, record);
     });
     std::ranges::sort(sum.pieces, {}, [](const FileRecord& piece) {
@@ -241,20 +302,24 @@ class Loader {
   }
 
   StoredRun run_;
+  bool metOtherRun_ = false;
+  std::map<std::string, std::size_t> countOfKind_;
+  std::map<std::string, const std::size_t*> countOfFile_;  // that of its kind
   std::map<std::tuple<std::string, int, std::string, std::string>, DeviceId> ids_;
   std::set<std::tuple<std::size_t, DeviceId, bool>> unaudited_;  // file, device, and second sum
 };
 
 }  // namespace
 
-StoredRun loadStoredRun(std::span<const std::string> paths, Extent extent) {
-  Loader loader;
-  for (const auto& [path, foundInFolder] : filesIn(paths)) loader.add(path, foundInFolder);
-  if (!loader.hasFiles()) {
-    throw std::runtime_error(fmt::format("there is no checkpoint in {}{}", paths.front(),
-                                         paths.size() > 1 ? " or the other folders" : ""));
-  }
-  return loader.finish(extent);
+StoredRun loadStoredRun(std::span<const std::string> paths, Extent extent, BadFiles badFiles) {
+  const std::map<std::string, bool> found = filesIn(paths);
+  std::vector<Loader::File> files(found.begin(), found.end());
+  Loader loader(files, badFiles);
+  if (!loader.metOtherRun()) return loader.finish(paths, extent);
+  // The first file decides which run it is.
+  std::ranges::stable_sort(files, std::greater{},
+                           [&](const Loader::File& file) { return loader.filesLike(file); });
+  return Loader(files, badFiles).finish(paths, extent);
 }
 
 }  // namespace bbp

@@ -35,17 +35,31 @@ MissingWork missingWorkOf(const SumInFiles& sum) {
   std::vector<FileRecord> known = sum.pieces;
   MissingWork missing;
   std::set<std::pair<std::uint64_t, std::uint64_t>> resumed;  // one of two copies is enough
-  for (const FileCoverage& coverage : sum.coverages) {
+  std::vector<FileCoverage> furthestFirst = sum.coverages;
+  std::ranges::stable_sort(furthestFirst, std::greater{}, &FileCoverage::records);
+  for (const FileCoverage& coverage : furthestFirst) {
     if (coverage.finished || !firstOverlap(sum.gaps, coverage.range)) continue;
     if (!resumed.emplace(coverage.range.low, coverage.range.high).second) continue;
     missing.filesToResume.push_back(coverage.file);
     known.push_back({{coverage.range, Share::zero(sum.spec.width)}});
   }
+  std::ranges::sort(missing.filesToResume);
   missing.gaps = assemble(sum.spec, sum.range, known).gaps;
   for (const Record& record : known) {
     if (!missing.overlap) missing.overlap = firstOverlap(missing.gaps, record.range);
   }
   return missing;
+}
+
+std::vector<std::size_t> unfinishedFiles(const StoredRun& run) {
+  std::set<std::size_t> files;
+  for (const SumInFiles* sum : run.sums()) {
+    for (const std::size_t file : missingWorkOf(*sum).filesToResume) files.insert(file);
+  }
+  for (std::size_t file = 0; file < run.files.size(); ++file) {
+    if (run.files[file].auditOwed) files.insert(file);
+  }
+  return {files.begin(), files.end()};
 }
 
 std::vector<std::uint32_t> partCountsOf(const StoredRun& run) {

@@ -27,6 +27,9 @@ struct MissingWork {
 
 MissingWork missingWorkOf(const SumInFiles& sum);
 
+// Those that have to be run again, in order.
+std::vector<std::size_t> unfinishedFiles(const StoredRun& run);
+
 // The sizes of the job arrays that the files belong to, largest first.
 std::vector<std::uint32_t> partCountsOf(const StoredRun& run);
 

@@ -1,8 +1,10 @@
 // How far a stored run is, and who computed what.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "bbp/merge/stored_run.h"
@@ -20,7 +22,25 @@ struct Work {
   }
 };
 
+struct SumStatus {
+  double done = 0;       // of its own modelled cost
+  double unplanned = 0;  // likewise: what no file is to cover
+  std::size_t finishedFiles = 0;
+  std::size_t begunFiles = 0;
+  std::size_t untouchedFiles = 0;
+};
+
+struct HostStatus {
+  std::string name;
+  Work work;
+  std::array<bool, 2> inSum{};  // it has work in the first, and in the second
+  std::string saved;            // as in StoredDevice
+  bool computedWrongly = false;
+};
+
 struct RunStatus {
+  std::array<SumStatus, 2> sums;  // the first and the second
+  std::vector<HostStatus> hosts;  // those that computed wrongly first, then those that did most
   Work done;
   Work audited;
   std::vector<Work> byDevice;  // as StoredRun::devices

@@ -43,7 +43,7 @@ Evidence StoredRun::evidence() const {
   found.workRemains = auditOwed();
   for (const SumInFiles* sum : sums()) {
     if (sum->conflict || !sum->gaps.empty()) {
-      found.workRemains = found.workRemains || !sum->coverages.empty();
+      found.workRemains = found.workRemains || sum->second || !sum->coverages.empty();
     } else if (sum->range == wholeRange(sum->spec)) {
       (sum->second ? found.second : found.first) = WholeSum{sum->spec, sum->total};
     }
@@ -86,6 +86,7 @@ void StoredRun::forEachRecord(const SumInFiles& sum, std::span<const FileRecord>
 
 void StoredRun::dropSecondSum() {
   second.reset();
+  secondPlanned = false;
   if (std::ranges::any_of(files, &StoredFile::hasFirst)) count = kMaxCount;
   for (StoredFile& file : files) {
     if (file.hasFirst) count = std::min(count, file.count);
@@ -94,22 +95,38 @@ void StoredRun::dropSecondSum() {
   }
 }
 
-std::vector<ChosenRecord> chooseRecords(const StoredRun& run, double fraction, std::uint64_t seed) {
+RecordChoice chooseRecords(const StoredRun& run, double fraction, std::uint64_t seed,
+                           const std::optional<std::string>& host) {
+  const auto isOfHost = [&](DeviceId device) { return run.devices[device].host == host; };
+  const auto forEachCandidate = [&](const auto& visit) {
+    for (const SumInFiles* sum : run.sums()) {
+      const CostModel model(sum->spec);
+      run.forEachRecord(*sum, sum->pieces, [&](const FileRecord& record) {
+        const bool isCandidate =
+            !host || (record.device == kSeveralDevices
+                          ? std::ranges::any_of(run.files[record.file].devices, isOfHost)
+                          : isOfHost(record.device));
+        if (isCandidate) visit(record, model.cost(record.range));
+      });
+    }
+  };
   double wholeCost = 0;
-  for (const SumInFiles* sum : run.sums()) {
-    const CostModel model(sum->spec);
-    for (const Record& piece : sum->pieces) wholeCost += model.cost(piece.range);
+  if (host) {
+    forEachCandidate([&](const FileRecord& /*record*/, double cost) { wholeCost += cost; });
+  } else {  // without reading the files again
+    for (const SumInFiles* sum : run.sums()) {
+      const CostModel model(sum->spec);
+      for (const Record& piece : sum->pieces) wholeCost += model.cost(piece.range);
+    }
   }
   Sample<ChosenRecord> sample(fraction < 1 ? fraction : std::numeric_limits<double>::infinity(),
                               seed);
-  for (const SumInFiles* sum : run.sums()) {
-    const CostModel model(sum->spec);
-    run.forEachRecord(*sum, sum->pieces, [&](const FileRecord& record) {
-      const double ofAll = model.cost(record.range) / wholeCost;
-      sample.offer(ofAll, [&] { return ChosenRecord{record, ofAll}; });
-    });
-  }
-  return sample.take();
+  std::uint64_t candidates = 0;
+  forEachCandidate([&](const FileRecord& record, double cost) {
+    sample.offer(cost / wholeCost, [&] { return ChosenRecord{record, cost / wholeCost}; });
+    ++candidates;
+  });
+  return {sample.take(), candidates};
 }
 
 }  // namespace bbp

@@ -7,7 +7,9 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "bbp/checkpoint/certify.h"
@@ -38,6 +40,14 @@ struct FileCoverage {
   Range range;
   std::size_t file = 0;
   bool finished = false;
+  std::uint64_t records = 0;
+};
+
+// A file that is no part of the run.
+struct RejectedFile {
+  std::string path;
+  std::string reason;  // names the file
+  bool damaged = false;
 };
 
 // Its assembly is that of the pieces.
@@ -57,6 +67,8 @@ struct StoredRun : RunHeader {
   std::optional<SumInFiles> second;
   std::vector<std::uint64_t> recordsOfDevice;
 
+  std::vector<std::string> sources;  // the files and folders, as they were named
+  std::vector<RejectedFile> rejected;
   std::vector<std::string> skipped;  // entries of folders that are not checkpoints
   std::vector<std::string> warnings;
 
@@ -90,16 +102,37 @@ enum class Extent : std::uint8_t {
   kOfFile,    // a single file is to cover only what it was asked for
 };
 
-// Each path is a file or a folder of them. Throws std::runtime_error for a checkpoint or a named
-// file that cannot be read, for a mix of runs, and if there is no file.
-StoredRun loadStoredRun(std::span<const std::string> paths, Extent extent = Extent::kWholeRun);
-
-struct ChosenRecord : FileRecord {
-  double fraction = 0;  // of the modelled cost of all records
+// What becomes of a checkpoint or a named file that cannot be read, and of a file of another run.
+enum class BadFiles : std::uint8_t {
+  kRefuse,  // std::runtime_error
+  kList,    // StoredRun::rejected; the run is the one that most files belong to
 };
 
-// Random records that make up at least `fraction` of the modelled cost of all, whether they are
-// marked as audited or not. The same files and seed give the same ones.
-std::vector<ChosenRecord> chooseRecords(const StoredRun& run, double fraction, std::uint64_t seed);
+// Each path is a file or a folder of them. Throws NoCheckpoint if they hold no file to load.
+StoredRun loadStoredRun(std::span<const std::string> paths, Extent extent = Extent::kWholeRun,
+                        BadFiles badFiles = BadFiles::kRefuse);
+
+class NoCheckpoint : public std::runtime_error {
+ public:
+  NoCheckpoint(const std::string& message, std::vector<RejectedFile> files)
+      : std::runtime_error(message), rejected(std::move(files)) {}
+
+  std::vector<RejectedFile> rejected;
+};
+
+struct ChosenRecord : FileRecord {
+  double fraction = 0;  // of the modelled cost of all candidates
+};
+
+struct RecordChoice {
+  std::vector<ChosenRecord> records;
+  std::uint64_t candidates = 0;
+};
+
+// Random records that make up at least `fraction` of the modelled cost of the candidates: all
+// records, or those that `host` may have computed, whether they are marked as audited or not. The
+// same files and seed give the same ones.
+RecordChoice chooseRecords(const StoredRun& run, double fraction, std::uint64_t seed,
+                           const std::optional<std::string>& host = {});
 
 }  // namespace bbp

@@ -79,6 +79,9 @@ class Planner {
   // Of the table that suffices for the primes from `low` on. It is one of a few sizes.
   [[nodiscard]] u32 tableReachFrom(u64 low) const;
 
+  // The primes from here on need a table.
+  [[nodiscard]] u64 firstWithTable() const { return lastWithoutTable_ + 1; }
+
   // The longest batch at the start of `range`, which lies in the body and is not empty.
   [[nodiscard]] Batch firstBatch(Range range) const;
 

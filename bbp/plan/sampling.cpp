@@ -1,22 +1,25 @@
 #include "bbp/plan/sampling.h"
 
 #include <algorithm>
-#include <chrono>
 
 #include "bbp/plan/cost_model.h"
+#include "bbp/plan/even_cut.h"
 #include "bbp/plan/planner.h"
 #include "bbp/sieve/host_primes.h"
+#include "bbp/util/time.h"
 
 namespace bbp {
 namespace {
 
-constexpr int kStretches = 24;
 constexpr u64 kLongSampleSpacing = 3;
 
+// No long sample starts that would end after this many budgets.
+constexpr double kMostBudgets = 3;
+
 double secondsOf(Backend& backend, const SumSpec& spec, Range range) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch clock;
   backend.compute(spec, range, {});
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return clock.seconds();
 }
 
 Range middleOf(const CostModel& model, Range range, double cost) {
@@ -58,15 +61,14 @@ double longSampleSeconds(const DeviceInfo& device, const SumSpec& spec, Range ra
 }  // namespace
 
 std::vector<SampledStretch> sampleSum(Backend& backend, const SumSpec& spec, double budgetSeconds,
-                                      const std::function<void(double)>& progress) {
+                                      const std::function<void(double)>& progress,
+                                      std::uint32_t count) {
+  const Stopwatch clock;
   const CostModel model(spec);
-  const double total = model.cost(wholeRange(spec));
+  const Range whole = wholeRange(spec);
   std::vector<SampledStretch> stretches;
-  for (Range left = wholeRange(spec); !left.empty();) {
-    const bool last = stretches.size() + 1 == kStretches;
-    const Range range = last ? left : model.take(left, total / kStretches);
+  for (const Range range : cutEvenly(spec, {&whole, 1}, count)) {
     stretches.push_back({range, model.cost(range), 0});
-    left.low = range.high;
   }
 
   // One of these numbers needs the whole prefix table, which no sample should wait for.
@@ -77,19 +79,21 @@ std::vector<SampledStretch> sampleSum(Backend& backend, const SumSpec& spec, dou
 
   // On a GPU the highest stretch needs the most sieving primes, so the others find theirs ready.
   const DeviceInfo device = backend.info();
-  const double usual = budgetSeconds / kStretches;
+  const double usual = budgetSeconds / count;
   const Range probed = device.kind == DeviceKind::kGpu ? stretches.back().range
                                                        : stretches[stretches.size() / 3].range;
   const double usualCost = sampleCost(backend, spec, model, probed, usual);
   double speed = usualCost / usual;  // modelled seconds a second, of the last sample
-  u64 lastLongSample = 0;
+  // From the top, where most of the work is that needs long samples.
+  u64 lastLongSample = ~u64{0};
   for (std::size_t i = 0; i < stretches.size(); ++i) {
-    SampledStretch& stretch = stretches[i];
+    SampledStretch& stretch = stretches[stretches.size() - 1 - i];
     const Range middle = middleOf(model, stretch.range, usualCost);
     const double seconds = longSampleSeconds(device, spec, middle);
     if (seconds <= usual) {
       speed = speedIn(backend, spec, model, stretch.range, usualCost, usual / 4);
-    } else if (middle.low / kLongSampleSpacing > lastLongSample) {
+    } else if (middle.low < lastLongSample / kLongSampleSpacing &&
+               (i == 0 || clock.seconds() + seconds < kMostBudgets * budgetSeconds)) {
       // Long samples are few: those between them would run the same code on similar primes.
       speed = speedIn(backend, spec, model, stretch.range, speed * seconds, seconds / 4);
       lastLongSample = middle.low;

@@ -15,11 +15,14 @@ struct SampledStretch {
   double seconds;
 };
 
-// Cuts the sum into stretches of equal modelled cost and times a sample of each, for about
+inline constexpr std::uint32_t kUsualStretches = 24;
+
+// Cuts the sum into stretches of about equal cost and times a sample of each, for about
 // `budgetSeconds` in all, besides the time that tables take. A short sum is timed whole. A CPU
-// takes several times as long from position 1e15 on. `progress` gets the fraction done.
+// takes up to four times as long from position 1e15 on. `progress` gets the fraction done.
 std::vector<SampledStretch> sampleSum(Backend& backend, const SumSpec& spec, double budgetSeconds,
-                                      const std::function<void(double)>& progress = {});
+                                      const std::function<void(double)>& progress = {},
+                                      std::uint32_t count = kUsualStretches);
 
 double totalSeconds(const std::vector<SampledStretch>& stretches);
 

@@ -100,6 +100,13 @@ bool Coordinator::trusts(DeviceId device) const {
          (!(*devices_)[device].computedWrongly() && !troubled_.contains(device));
 }
 
+void Coordinator::markSaved() {
+  const std::string date = dateNow();
+  for (const WorkerInfo& info : infos_) {
+    if (!info.retired) (*devices_)[info.device].saved = date;
+  }
+}
+
 void Coordinator::handle(const WorkerFailure& failure, Scheduler& scheduler) {
   if (infos_.at(failure.worker).retired) return;
   const WorkerReport& worker = workers_[failure.worker];

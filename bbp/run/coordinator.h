@@ -41,6 +41,9 @@ class Coordinator {
   // Whether the device has never erred, and has not failed or been overdue in this start.
   [[nodiscard]] bool trusts(DeviceId device) const;
 
+  // Notes in the devices of this start that their work is being saved.
+  void markSaved();
+
   // Warns of an event, with the device's name before it.
   void warn(DeviceId device, const std::string& event) const { warn_(about(device, event)); }
   void warn(const std::string& text) const { warn_(text); }

@@ -12,8 +12,6 @@
 namespace bbp {
 namespace {
 
-constexpr std::uint64_t kVerifyingDigitsBack = 5;
-
 Task requestedExtent(const Request& request, const SumSpec& spec) {
   return {spec, rangeAskedFor(spec, request.part, request.range)};
 }
@@ -87,14 +85,8 @@ std::optional<Task> widerSum(const Request& request, const SumSpec& narrow) {
 }
 
 Task verifyingSum(const Request& request) {
-  SumSpec spec = firstSpec(request);
-  const std::uint64_t back = std::min(kVerifyingDigitsBack, spec.position - 1);
-  spec.position -= back;
-  spec.formula = otherFormula(spec.formula);
-  // This sum is never widened, and a narrow guard would make it agree with wrong last digits.
-  spec.width = widthFor(spec, request.count + static_cast<int>(back),
-                        std::max(request.guardBits, kGuardBits));
-  return requestedExtent(request, spec);
+  return requestedExtent(request,
+                         verifyingSpec(firstSpec(request), request.count, request.guardBits));
 }
 
 }  // namespace bbp

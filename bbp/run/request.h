@@ -98,8 +98,7 @@ Task firstSum(const Request& request);
 // The next attempt after `narrow` failed to certify the digits, unless it had the greatest width.
 std::optional<Task> widerSum(const Request& request, const SumSpec& narrow);
 
-// The other formula, a few digits back. A shift alone would miss a term that both runs omit, and
-// moving forward would shift a wrong leading digit out of sight.
+// The same for verifyingSpec().
 Task verifyingSum(const Request& request);
 
 }  // namespace bbp

@@ -1,9 +1,8 @@
 #include "bbp/run/resume.h"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <ctime>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -34,6 +33,17 @@ StoredSum emptySum(Task whole) {
 }
 
 }  // namespace
+
+Request requestOf(const RunHeader& header) {
+  Request request;
+  request.position = header.position;
+  request.count = header.count;
+  request.method = header.method;
+  request.formula = header.formula;
+  request.hash = header.hash;
+  request.drawnPrime = header.drawnPrime;
+  return request;
+}
 
 Request resumedRequest(Request request, const RunState& stored) {
   request.method = request.method.value_or(stored.method);
@@ -69,8 +79,7 @@ RunState startingState(const Request& request, const std::optional<RunState>& st
   state.part = request.part;
   state.range = request.range;
   if (state.starts.size() == kMostStarts) state.starts.pop_back();
-  state.starts.push_back(
-      {BBPPI_VERSION, fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))});
+  state.starts.push_back({BBPPI_VERSION, dateNow()});
   if (!state.first && !request.second) state.first = emptySum(sum);
   if (!state.second && (request.second || request.verify))
     state.second = emptySum(verifyingSum(widest));

@@ -8,6 +8,9 @@
 
 namespace bbp {
 
+// What names the run of `header`: not its extent, nor which sums to compute.
+Request requestOf(const RunHeader& header);
+
 // `request` with its defaults filled in from `stored`. Throws std::runtime_error, naming the
 // difference, if that is another run.
 Request resumedRequest(Request request, const RunState& stored);

@@ -155,6 +155,7 @@ class Run {
         std::exchange(inDoubt_, inDoubt) != inDoubt || repairedAtSave_ != coordinator_.repaired();
     const double now = clock_.seconds();
     if (checkpoint_ != nullptr && (hasNews || now - savedAt_ >= request_.checkpointSeconds)) {
+      coordinator_.markSaved();
       checkpoint_->saveSoon(state(now));
       savedAt_ = now;
       repairedAtSave_ = coordinator_.repaired();
@@ -195,7 +196,8 @@ class Run {
     result.spec = sum.whole().spec;
     result.range = sum.whole().range;
     result.share = sum.total();
-    if (!result.spec.hash) result.share.hash.reset();  // that of an empty sum is 0
+    // Those of an empty sum are 0.
+    if (!result.spec.hash) result.share.hash = result.share.twinHash = std::nullopt;
     if (result.spec.drawnPrime == 0) result.share.drawn.reset();
     result.stopped = ending == Ending::kStopped;
     result.disputed = ending == Ending::kDisputed;
@@ -229,6 +231,7 @@ class Run {
       state.starts = found->starts;
       if (state == found) return;
     }
+    coordinator_.markSaved();
     checkpoint_->save(state(clock_.seconds()));
   }
 

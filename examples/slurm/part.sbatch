@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # One part of a run for each task of an array. submit_array.sh submits it.
-# Usage: sbatch --array=1-N part.sbatch PREFIX N --digit POS [OPTIONS OF bbppi]
-# With N+K in the place of N, task I computes part I+K.
+# Usage: sbatch --array=1-N part.sbatch LIST +K [OPTIONS OF bbppi]
+#        sbatch --array=1-N part.sbatch PREFIX N[+K] --digit POS [OPTIONS OF bbppi]
+# Task I computes the file on line I+K of LIST; or else, with no plan, --part I+K of N.
 #SBATCH --job-name=bbppi-part
 #SBATCH --ntasks=1
 #SBATCH --time=24:00:00
@@ -10,13 +11,18 @@
 #SBATCH --open-mode=append
 set -u
 
-readonly prefix=${1:?} task=${SLURM_ARRAY_TASK_ID:?submit this with --array}
+readonly name=${1:?} task=${SLURM_ARRAY_TASK_ID:?submit this with --array}
 IFS=+ read -r parts offset <<<"${2:?}"
 readonly part=$((task + ${offset:-0}))
+if [[ -n $parts ]]; then
+  work=(--part "$part/$parts" --checkpoint "$name-$part.ckpt")
+else
+  work=(--checkpoint "$(sed -n "${part}p" "$name")")
+fi
 
 trap 'signalled=true; kill -USR1 "$run"' USR1
 signalled=false
-"${BBPPI:-bbppi}" --part "$part/$parts" --checkpoint "$prefix-$part.ckpt" "${@:3}" &
+"${BBPPI:-bbppi}" "${work[@]}" "${@:3}" &
 run=$!
 wait "$run"
 code=$?

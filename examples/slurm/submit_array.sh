@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# A verified run as job arrays for each of two formulas, and a job that merges them.
+# A verified run as a plan, job arrays for its files, and a job that merges them.
 # Usage: submit_array.sh FOLDER PARTS --digit POS [OPTIONS OF bbppi]
 #
 # BBPPI names the program, and PART_OPTIONS gives sbatch what a part needs, such as --gpus=1.
-# Submit it again to fill gaps: finished parts answer at once.
+# Submit it again when its jobs have ended: it cuts what is missing into PARTS files anew.
 set -euo pipefail
 
 readonly folder=${1:?name a folder that every node can write} parts=${2:?give the number of parts}
+readonly bbppi=${BBPPI:-bbppi}
 examples=$(dirname "$0")
 read -ra part_options <<<"${PART_OPTIONS:-}"
 
@@ -27,20 +28,34 @@ if ((most < 1)); then
   exit 1
 fi
 
-# submit_parts NAME OPTION... adds its arrays to the dependency.
-dependency=afterany
-submit_parts() {
-  local offset tasks job
-  for ((offset = 0; offset < parts; offset += most)); do
-    tasks=$((parts - offset < most ? parts - offset : most))
-    job=$(sbatch --parsable --array="1-$tasks" "${part_options[@]}" "$examples/part.sbatch" \
-      "$folder/$1" "$parts+$offset" "${@:2}")
-    dependency+=:${job%%;*}
-  done
-}
+# The options that say which run it is go into the files, and the others to each job.
+shift 2
+of_plan=() of_jobs=()
+while (($# > 0)); do
+  case $1 in
+    --digit | --count | --method | --formula) of_plan+=("$1" "${2:?$1 needs a value}") && shift ;;
+    --digit=* | --count=* | --method=* | --formula=*) of_plan+=("$1") ;;
+    *) of_jobs+=("$1") ;;
+  esac
+  shift
+done
+"$bbppi" plan "$folder" --parts "$parts" --verify --quiet "${of_plan[@]}"
 
-mkdir -p "$folder"
-submit_parts first "${@:3}"
-submit_parts second --second "${@:3}"
+# Each submission has a list of its own, which must not change while its jobs wait.
+list=$(mktemp "$folder/.jobs.XXXXXX")
+if [[ " ${of_jobs[*]}" == *" --audit"* ]]; then
+  printf '%s\n' "$folder"/*.ckpt >"$list" # an audit applies to finished files too
+else
+  "$bbppi" status --unfinished "$folder" >"$list" || (($? == 75))
+fi
+files=$(wc -l <"$list")
+
+jobs=''
+for ((offset = 0; offset < files; offset += most)); do
+  tasks=$((files - offset < most ? files - offset : most))
+  job=$(sbatch --parsable --array="1-$tasks" "${part_options[@]}" "$examples/part.sbatch" \
+    "$list" "+$offset" "${of_jobs[@]}")
+  jobs+=:${job%%;*}
+done
 # Also after a failure, since the merge then says what is missing.
-sbatch --dependency="$dependency" "$examples/merge.sbatch" "$folder"
+sbatch ${jobs:+--dependency="afterany$jobs"} "$examples/merge.sbatch" "$folder"

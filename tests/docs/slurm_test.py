@@ -11,7 +11,10 @@ HEALTH_CHECK = SUBMIT.with_name("health_check.sh")
 
 STAND_INS = {
     "scontrol": 'echo "MaxArraySize            = 4"',
-    "bbppi": 'echo "$*" >>log',
+    "bbppi": """
+        [[ $1 != status ]] || { seq -f 'p/file %g.ckpt' "$UNFINISHED"; exit 75; }
+        echo "$*" >>log
+    """,
     "sbatch": """
         [[ $1 == --parsable ]] || { echo "$1" >>log; exit; }
         last=${2#--array=1-}
@@ -46,23 +49,32 @@ def install(stand_ins, folder):
 
 
 class SlurmArrays(unittest.TestCase):
-    def test_more_parts_than_an_array_holds_are_each_computed_once(self):
+    def calls(self, command, **variables):
         with tempfile.TemporaryDirectory() as folder:
             install(STAND_INS, folder)
-            subprocess.run(
-                [SUBMIT, "p", "7", "--digit", "9"],
-                cwd=folder,
-                env={"PATH": f"{folder}:{os.environ['PATH']}"},
-                check=True,
-            )
-            *runs, merge = Path(folder, "log").read_text().splitlines()
-        expected = [
-            f"--part {part}/7 --checkpoint p/{name}-{part}.ckpt {option}--digit 9"
-            for name, option in (("first", ""), ("second", "--second "))
-            for part in range(1, 8)
-        ]
-        self.assertEqual(runs, expected)
-        self.assertEqual(merge, "--dependency=afterany:3:6:7:10:13:14")
+            Path(folder, "p").mkdir()
+            Path(folder, "p/done.ckpt").touch()
+            environment = {"PATH": f"{folder}:{os.environ['PATH']}"} | variables
+            subprocess.run(command, cwd=folder, env=environment, check=True)
+            return Path(folder, "log").read_text().splitlines()
+
+    def test_more_files_than_an_array_holds_are_each_computed_once(self):
+        command = [SUBMIT, "p", "4", "--digit", "9", "--threads", "2", "--count=5"]
+        plan, *runs, merge = self.calls(command, UNFINISHED="8")
+        self.assertEqual(plan, "plan p --parts 4 --verify --quiet --digit 9 --count=5")
+        self.assertEqual(runs, [f"--checkpoint p/file {i}.ckpt --threads 2" for i in range(1, 9)])
+        self.assertEqual(merge, "--dependency=afterany:4:7:9")
+
+    def test_a_finished_run_is_only_merged_unless_an_audit_is_asked_for(self):
+        command = [SUBMIT, "p", "4", "--digit", "9"]
+        self.assertRegex(self.calls(command, UNFINISHED="0")[1], "merge.sbatch$")
+        calls = self.calls([*command, "--audit", "1"], UNFINISHED="0")
+        self.assertEqual(calls[1], "--checkpoint p/done.ckpt --audit 1")
+
+    def test_a_part_needs_no_plan(self):
+        command = ["bash", SUBMIT.with_name("part.sbatch"), "p/a", "7+3", "--digit", "9"]
+        calls = self.calls(command, SLURM_ARRAY_TASK_ID="2")
+        self.assertEqual(calls, ["--part 5/7 --checkpoint p/a-5.ckpt --digit 9"])
 
 
 class SlurmHealthCheck(unittest.TestCase):

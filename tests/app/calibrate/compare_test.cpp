@@ -249,7 +249,8 @@ TEST(Forecast, KeepsToTheArithmeticThatIsAskedOrNeeded) {
   const auto secondsAt1e18 = [](Arithmetic arithmetic) {
     return estimatesOf(twoKinds(), specAt(kMaxPosition, arithmetic)).at(0).seconds;
   };
-  EXPECT_NEAR(secondsAt1e18(Arithmetic::kAuto) / secondsAt1e18(Arithmetic::kMontgomery), 0.9, 0.05);
+  EXPECT_NEAR(secondsAt1e18(Arithmetic::kAuto) / secondsAt1e18(Arithmetic::kMontgomery), 0.85,
+              0.05);
   const Calibration onlyDoubles = withRates({1e11}, "pi_fp64");
   EXPECT_THAT(estimatesOf(onlyDoubles, specAt(kMaxPosition)), IsEmpty());
   EXPECT_EQ(estimatesOf(onlyDoubles, specAt(kPosition)).at(0).hint.arithmetic, Arithmetic::kAuto);

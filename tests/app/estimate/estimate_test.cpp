@@ -38,7 +38,7 @@ TEST(EstimateReport, SharesTheTimeAmongTheDevices) {
   EXPECT_THAT(estimateInWords(estimate),
               AllOf(HasSubstr("8 GPUs (NVIDIA H200)"), HasSubstr("2.0 GiB on each GPU"),
                     HasSubstr("about 2 h 00 min, with the audit and the verifying run")));
-  EXPECT_THAT(estimateAsJson(estimate),
+  EXPECT_THAT(estimateAsJson(estimate).dump(),
               HasSubstr(R"("device_count":8,"seconds":7200.0,"device_seconds":57600.0)"));
 }
 

@@ -76,8 +76,9 @@ TEST_F(Hash, OpensAndResumesTheSampleOfVersion2) {
   EXPECT_EQ(run.out, fmt::format("{}\n", kHashOf25003)) << run;
   const json status = json::parse(bbppi("status --json " + folder.file("c")).out);
   EXPECT_EQ(status["hash"], kHashOf25003);
-  EXPECT_EQ(status["self_check"], true);
+  EXPECT_EQ(status["self_check"], nullptr);  // format 2 has no twin of the hash
   EXPECT_EQ(status["starts"][0]["version"], "0.2.0");
+  EXPECT_EQ(json::parse(store("hash --audit 1 --json", "c").out)["self_check"], true);
 }
 
 }  // namespace

@@ -147,14 +147,12 @@ TEST_F(StoredRun, MergeLeadsToAFaultThatPointsNowhereOrToAnotherFile) {
     compute("a", "--range 0:1e6");
     compute("b", "--range 1e6:1e9");
     copyChanged("b", "b", wrongAt(1'500'027, q));
-    std::vector<int> codes;
-    for (Finished last = merge(); last.code == 3 && codes.size() < 5; last = merge()) {
-      for (const std::string& command : commandsOf(last)) {
-        codes.push_back(bbppi(command).code);
-        if (codes.back() == 0) break;
-      }
+    int rounds = 0;
+    for (Finished last = merge(); last.code == 3 && rounds < 5; last = merge(), ++rounds) {
+      ASSERT_EQ(commandsOf(last).size(), 1U) << last;
+      bbppi(commandsOf(last)[0]);
     }
-    EXPECT_THAT(codes, AllOf(testing::Contains(3), testing::Contains(0))) << q;
+    EXPECT_EQ(rounds, q % 2 == 0 ? 1 : 2);
     EXPECT_EQ(merge().out, std::string(kDigits) + '\n') << q;
     std::filesystem::remove_all(parts);
     std::filesystem::create_directory(parts);
@@ -174,7 +172,7 @@ TEST_F(StoredRun, MergeLeadsOnFromASumThatIsImpossible) {
     }
     const Finished failed = merge();
     expectFailure(failed, 3, "is impossible");
-    EXPECT_EQ(runCommandsOf(failed), 2) << failed;
+    EXPECT_EQ(runCommandsOf(failed), 1) << failed;
     EXPECT_EQ(merge().out, std::string(kDigits) + '\n') << method;
     std::filesystem::remove_all(parts);
     std::filesystem::create_directory(parts);
@@ -189,10 +187,8 @@ TEST_F(StoredRun, MergeLeadsToAFaultInTheWholePartOfAHash) {
   const std::string hash = merge().out;
   copyChanged("2", "2", [](RunState& state) { ++state.first->records[0].share.hash.value(); });
   const Finished failed = merge();
-  expectFailure(failed, 3, "--repair");
-  for (const std::string& command : commandsOf(failed)) {
-    if (bbppi(command).code == 0) break;
-  }
+  expectFailure(failed, 3, "bbppi repair");
+  EXPECT_EQ(runCommandsOf(failed), 1);
   EXPECT_EQ(merge().out, hash);
 }
 
@@ -255,7 +251,7 @@ TEST_F(StoredRun, BothRefuseWhatTheyCannotRead) {
   expectFailure(merge(), 1, "no checkpoint");
   expectFailure(bbppi("merge README.md"), 1, "not a checkpoint");
   expectFailure(bbppi("merge"), 2, "needs");
-  expectFailure(bbppi("status a b"), 2, "one file");
+  expectFailure(bbppi("status"), 2, "needs");
   expectFailure(merge("--verify"), 2, "unknown option");
 }
 

@@ -61,6 +61,14 @@ TEST_F(MergeTest, CutsAFileAtARecordsBoundary) {
   expectWhole(mergeFolder());
 }
 
+TEST_F(MergeTest, FilesThatOverlapLackLessThanARecord) {
+  put("a", stateWith({{0, 40}, {40, 75}}));
+  put("b", stateWith({{50, 60}, {60, 80}, {80, 90}, {90, end}}));
+  EXPECT_THAT(mergeFolder().first->gaps, ElementsAre(Range{75, 80}));
+  put("c", shareOf({75, 80}));
+  expectWhole(mergeFolder());
+}
+
 TEST_F(MergeTest, SubtractsAnOverlapThatIsKnown) {
   put("a", shareOf({0, 100}));
   put("b", shareOf({50, end}));

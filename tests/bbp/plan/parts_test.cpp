@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bbp/plan/cost_model.h"
+#include "bbp/plan/even_cut.h"
 
 namespace bbp {
 namespace {
@@ -18,15 +19,6 @@ std::vector<SumSpec> specsAt(std::uint64_t position) {
     }
   }
   return specs;
-}
-
-double dearestOverMean(const SumSpec& spec, std::uint32_t count) {
-  const CostModel model(spec);
-  std::vector<double> costs;
-  for (std::uint32_t i = 1; i <= count; ++i) {
-    costs.push_back(model.cost(partRange(spec, {i, count})));
-  }
-  return std::ranges::max(costs) * count / model.cost(wholeRange(spec));
 }
 
 TEST(Parts, TileTheWholeRange) {
@@ -45,16 +37,43 @@ TEST(Parts, TileTheWholeRange) {
   }
 }
 
-// docs/clusters.md quotes the bound.
-TEST(Parts, NoneCostsMuchMoreThanTheMean) {
+TEST(EvenCut, NoPartCostsFivePercentMoreThanTheMean) {
   for (const std::uint64_t position :
        {1'000'000'000'000UL, 1'000'000'000'000'000UL, kMaxPosition}) {
     for (const SumSpec& spec : specsAt(position)) {
+      const CostModel model(spec);
+      const Range whole = wholeRange(spec);
       for (const std::uint32_t count : {16U, 1000U}) {
-        EXPECT_LT(dearestOverMean(spec, count), spec.method == Method::kPrime ? 3 : 1.1)
-            << position << ' ' << name(spec.method) << ' ' << count;
+        const std::vector<Range> parts = cutEvenly(spec, {&whole, 1}, count);
+        ASSERT_EQ(parts.size(), count);
+        for (const Range part : parts) {
+          ASSERT_LT(model.cost(part) * count / model.cost(whole), 1.05) << position;
+        }
       }
     }
+  }
+}
+
+TEST(EvenCut, APartThatWaitsForTheLargestTableGetsLessToDo) {
+  const SumSpec spec{10'000'000'000'000};
+  const CostModel model(spec);
+  const Range whole = wholeRange(spec);
+  const std::vector<Range> parts = cutEvenly(spec, {&whole, 1}, 16);
+  EXPECT_NEAR(model.cost(parts[0]) - model.cost(parts[2]), 1.1, 0.05);
+}
+
+TEST(EvenCut, TilesEachGapWithRangesThatAreNotEmpty) {
+  const std::vector<Range> gaps = {{0, 5}, {7, 8}, {1000, 1040}};
+  for (const auto& [asked, made] : {std::pair(1U, 3U), {3, 3}, {20, 20}, {46, 46}, {100, 46}}) {
+    const std::vector<Range> parts = cutEvenly({1'000'000}, gaps, asked);
+    EXPECT_EQ(parts.size(), made);
+    std::vector<Range> joined;
+    for (const Range part : parts) {
+      EXPECT_FALSE(part.empty());
+      if (joined.empty() || joined.back().high != part.low) joined.push_back(part);
+      joined.back().high = part.high;
+    }
+    EXPECT_EQ(joined, gaps);
   }
 }
 
