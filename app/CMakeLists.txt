@@ -22,6 +22,7 @@ add_library(bbp_app STATIC
   digits/outcome.cpp
   digits/report.cpp
   digits/speed_hints.cpp
+  digits/windows.cpp
   estimate/command.cpp
   estimate/prediction.cpp
   estimate/report.cpp

@@ -72,6 +72,7 @@ add_library(bbp_files STATIC
   checkpoint/framing.cpp
   checkpoint/plausibility.cpp
   checkpoint/state.cpp
+  checkpoint/window_log.cpp
   merge/joined_run.cpp
   merge/load.cpp
   merge/missing_work.cpp
@@ -103,7 +104,10 @@ add_library(bbp_run STATIC
   run/resume.cpp
   run/run.cpp
   run/run_series.cpp
+  run/short_runs.cpp
   run/transport.cpp
+  run/window_runs.cpp
+  run/windows.cpp
   run/worker.cpp
   schedule/backlog.cpp
   schedule/ledger.cpp

@@ -5,6 +5,7 @@
 
 #include "bbp/gpu/gpu_tuning.h"
 #include "bbp/plan/sampling.h"
+#include "bbp/util/time.h"
 #include "bench/needs_gpu.h"
 
 namespace bbp {
@@ -63,6 +64,20 @@ void evenness(benchmark::State& state, Formula formula) {
   }
 }
 
+// What a long window at 1e10 takes for each million digits, in runs of this many.
+void lengthOfRun(benchmark::State& state) {
+  if (skippedWithoutGpu(state)) return;
+  SumSpec spec = specAtPowerOfTen(10);
+  spec.width = widthFor(spec, static_cast<int>(state.range(0)));
+  const std::unique_ptr<Backend> backend = makeGpuBackend(0);
+  backend->compute(spec, wholeRange(spec), {});
+  const Stopwatch clock;
+  while (state.KeepRunning()) backend->compute(spec, wholeRange(spec), {});
+  state.counters["seconds"] =
+      1e6 * clock.seconds() / static_cast<double>(state.iterations() * state.range(0));
+}
+
+BENCHMARK(lengthOfRun)->DenseRange(1000, kMostDigitsOfRun, 1000)->Iterations(2)->UseRealTime();
 BENCHMARK_CAPTURE(evenness, hutton, Formula::kHutton)->Arg(17)->Iterations(1)->UseRealTime();
 BENCHMARK_CAPTURE(evenness, bellard, Formula::kBellard)->Arg(17)->Iterations(1)->UseRealTime();
 BENCHMARK(stages)->DenseRange(10, 12)->Iterations(1)->UseRealTime()->Unit(benchmark::kSecond);

@@ -86,6 +86,13 @@ Run<Result> startComputing(std::uint64_t position, bool hash, const Options& opt
           }};
 }
 
+Run<std::vector<Result>> startComputingEach(const std::vector<std::uint64_t>& positions,
+                                            const Options& options) {
+  return {options, [positions](const Options& watched) {
+            return bbp::api::computeEachOn(bbp::realDevices(), positions, watched);
+          }};
+}
+
 Run<Verdict> startVerifying(const std::filesystem::path& file, const VerifyOptions& options) {
   return {options, [file](const VerifyOptions& watched) {
             return bbp::api::verifyOn(bbp::realDevices(), file, watched);
@@ -193,8 +200,10 @@ void bind(nb::module_& module) {
   bindRecords(module);
   bindVerifyRecords(module);
   bindRun<Result>(module, "ComputeRun");
+  bindRun<std::vector<Result>>(module, "ComputeEachRun");
   bindRun<Verdict>(module, "VerifyRun");
   module.def("start_computing", startComputing);
+  module.def("start_computing_each", startComputingEach);
   module.def("start_verifying", startVerifying);
   module.def("parse_position",
              [](std::string_view text) { return bbp::parseNumber(text, {1, bbp::kMaxPosition}); });

@@ -61,14 +61,21 @@ std::filesystem::path parentsLink(std::string_view name) {
 }
 
 // mpirun gives a rank a pipe as standard error, and a terminal as standard output even when its own
-// goes to a file. So neither tells anything, and only mpirun's own standard error does.
-bool mpirunForwardsToTerminal() {
+// goes to a file. So neither tells anything, and only mpirun's own streams do.
+bool parentIsOpenMpi() {
   const std::filesystem::path parent = parentsLink("exe").filename();
-  const bool isOpenMpi = parent == "orterun" || parent == "prte" || parent == "prterun";
-  const std::string target = parentsLink("fd/2");
+  return parent == "orterun" || parent == "prte" || parent == "prterun";
+}
+
+bool parentHasTerminalAs(std::string_view stream) {
+  const std::string target = parentsLink(stream);
+  return target.starts_with("/dev/pts/") || target.starts_with("/dev/tty");
+}
+
+bool mpirunForwardsToTerminal() {
   std::error_code ignored;
-  return isOpenMpi && std::filesystem::is_fifo("/proc/self/fd/2", ignored) &&
-         (target.starts_with("/dev/pts/") || target.starts_with("/dev/tty"));
+  return parentIsOpenMpi() && std::filesystem::is_fifo("/proc/self/fd/2", ignored) &&
+         parentHasTerminalAs("fd/2");
 }
 
 }  // namespace
@@ -110,6 +117,11 @@ void ProgressDisplay::say(std::string_view message) {
   writeMessage(stream_, message);
 }
 
+void ProgressDisplay::pause(bool paused) {
+  eraseBar();
+  paused_ = paused;
+}
+
 void ProgressDisplay::eraseBar() {
   if (barIsShown_) stream_ << '\r' << kEraseToEnd << std::flush;
   barIsShown_ = false;
@@ -134,6 +146,10 @@ std::optional<int> terminalColumns() {
   }
   if (mpirunForwardsToTerminal()) return kUsualColumns;
   return std::nullopt;
+}
+
+bool outputIsTerminal() {
+  return parentIsOpenMpi() ? parentHasTerminalAs("fd/1") : isatty(STDOUT_FILENO) != 0;
 }
 
 }  // namespace bbp::app

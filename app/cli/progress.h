@@ -25,13 +25,17 @@ class ProgressDisplay {
 
   // The same for other work. `figures` follow the percentage, if there is a `fraction`.
   void update(double seconds, std::optional<double> fraction, std::string_view figures);
-  [[nodiscard]] bool isDue(double seconds) const { return seconds >= nextUpdate_; }
+  [[nodiscard]] bool isDue(double seconds) const { return !paused_ && seconds >= nextUpdate_; }
 
   // Call before another run, whose clock starts from 0.
   void restart();
 
   // Writes a message on a line of its own, in place of the bar.
   void say(std::string_view message);
+
+  // For a result that goes to the same terminal: takes the bar away, and shows none while `paused`,
+  // since it would overwrite a line that is not ended.
+  void pause(bool paused);
 
   // Call before writing to the stream in any other way.
   void eraseBar();
@@ -41,6 +45,7 @@ class ProgressDisplay {
   std::optional<int> columns_;
   double nextUpdate_ = 0;
   bool barIsShown_ = false;
+  bool paused_ = false;
 };
 
 // Shows the warnings and, unless `quiet`, the notes and the progress.
@@ -48,5 +53,8 @@ Observer observerOn(ProgressDisplay& display, bool quiet);
 
 // The width of the terminal that shows standard error, if there is one.
 std::optional<int> terminalColumns();
+
+// Whether a terminal shows standard output.
+bool outputIsTerminal();
 
 }  // namespace bbp::app

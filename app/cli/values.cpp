@@ -102,6 +102,10 @@ int parseCount(std::string_view text) {
   return static_cast<int>(parseNumber(text, {1, kMaxCount}));
 }
 
+int parseWindowCount(std::string_view text) {
+  return static_cast<int>(parseNumber(text, {1, kMostDigitsOfWindow}));
+}
+
 int parseThreads(std::string_view text) {
   return static_cast<int>(parseNumber(text, {1, kMaxThreads}));
 }

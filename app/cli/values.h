@@ -17,6 +17,7 @@ namespace bbp::app {
 
 std::uint64_t parsePosition(std::string_view text);
 int parseCount(std::string_view text);
+int parseWindowCount(std::string_view text);
 int parseThreads(std::string_view text);
 
 // A:B, with A < B.

@@ -9,6 +9,7 @@
 #include "app/digits/outcome.h"
 #include "app/digits/report.h"
 #include "app/digits/speed_hints.h"
+#include "app/digits/windows.h"
 #include "bbp/devices/devices.h"
 #include "mpi/run/run.h"
 #include "mpi/stop_signals.h"
@@ -40,6 +41,8 @@ Exit codes: 0 done, 1 could not run, 2 bad command line, 3 a check disagreed,
 
 Examples:
   bbppi --digit 1e6 --expect 26C65E52CB4593
+  bbppi --digit 1e8 --count 1e5 > digits.txt
+  bbppi --positions positions.csv --count 8
   mpirun bbppi --digit 1e10 --verify
   mpirun bbppi --digit 1e15 --checkpoint pi.ckpt --time-limit 12h
   mpirun bbppi --checkpoint pi.ckpt
@@ -62,6 +65,7 @@ ExitCode runCommand(const Invocation& invocation) {
   const Arguments arguments(invocation.words, optionsOfRun());
   if (arguments.has("help")) return printHelp(kRunHelp, optionsOfRun());
   if (arguments.has("version")) return printOnce(versionText());
+  if (asksForWindows(arguments)) return windowsCommand(arguments, invocation);
   const bool resumes = !arguments.has("digit") && arguments.has("checkpoint");
   return runAndReport(resumes ? readResumingOptions(arguments) : readRunOptions(arguments),
                       invocation);

@@ -19,7 +19,8 @@ namespace {
 
 constexpr std::array kRunOptions = {
     Option{"digit", "POS", "first position, 1 to 1e18; 1 is the 2 of 3.243F"},
-    Option{"count", "N", "digits to print, 1 to 1000 (default 32)"},
+    Option{"positions", "FILE", "or one position a line, or a column of them; - is standard input"},
+    Option{"count", "N", "digits to print, 1 to 1e8 (default 32)"},
     Option{"method", "NAME", "prime (default) or term"},
     Option{"formula", "NAME", "hutton or bellard (default: the faster)"},
     kBackendOption,
@@ -57,17 +58,13 @@ int readCount(const Arguments& arguments, const std::optional<std::string>& expe
   return length;
 }
 
-Request readRequest(std::uint64_t position, const Arguments& arguments,
-                    const std::optional<std::string>& expected) {
+Request readRequest(const Arguments& arguments) {
   return {
-      .position = position,
-      .count = readCount(arguments, expected),
       .method = arguments.value("method", parseMethod),
       .formula = arguments.value("formula", parseFormula),
       .arithmetic = arguments.value("arithmetic", parseArithmetic).value_or(Arithmetic::kAuto),
       .range = arguments.value("range", parseRange),
       .verify = arguments.has("verify"),
-      .countGiven = arguments.has("count") || expected,
       .part = arguments.value("part", parsePart),
       .second = arguments.has("second"),
       .audit = arguments.value("audit", parseFraction),
@@ -94,20 +91,13 @@ void checkCombinations(const Arguments& arguments) {
 }
 
 RunOptions readUnchecked(std::uint64_t position, const Arguments& arguments, bool hash) {
-  checkCombinations(arguments);
-  RunOptions options;
+  RunOptions options = readOptionsOfSeries(arguments);
   options.expected = arguments.value("expect", parseHexDigits);
-  options.request = readRequest(position, arguments, options.expected);
-  options.request.hash = hash;
-  options.devices = readDevices(arguments);
-  options.json = arguments.has("json");
-  options.quiet = arguments.has("quiet");
-  options.calibration = arguments.value("calibration", parseFileName);
-  for (const char* option : {"part", "repair", "time-limit", "checkpoint-every"}) {
-    if (arguments.has(option) && !arguments.has("checkpoint")) {
-      throw UsageError(fmt::format("--{} needs --checkpoint FILE, to keep the work in", option));
-    }
-  }
+  Request& request = options.request;
+  request.position = position;
+  request.count = readCount(arguments, options.expected);
+  request.countGiven = arguments.has("count") || options.expected;
+  request.hash = hash;
   return options;
 }
 
@@ -151,6 +141,41 @@ RunOptions readRunOptionsAt(std::uint64_t position, const Arguments& arguments, 
   RunOptions options = readUnchecked(position, arguments, hash);
   checkUsable(options.request);
   return options;
+}
+
+RunOptions readOptionsOfSeries(const Arguments& arguments) {
+  checkCombinations(arguments);
+  RunOptions options;
+  options.request = readRequest(arguments);
+  options.devices = readDevices(arguments);
+  options.json = arguments.has("json");
+  options.quiet = arguments.has("quiet");
+  options.calibration = arguments.value("calibration", parseFileName);
+  for (const char* option : {"part", "repair", "time-limit", "checkpoint-every"}) {
+    if (arguments.has(option) && !arguments.has("checkpoint")) {
+      throw UsageError(fmt::format("--{} needs --checkpoint FILE, to keep the work in", option));
+    }
+  }
+  return options;
+}
+
+WindowsRequest readWindows(const Arguments& arguments, const RunOptions& options) {
+  WindowsRequest request{options.request, {}};
+  request.windows.count =
+      static_cast<std::uint64_t>(arguments.value("count", parseWindowCount).value_or(0));
+  if (const auto position = arguments.value("digit", parsePosition)) {
+    request.windows.positions = {*position};
+  }
+  checkUsable(request);
+  return request;
+}
+
+void checkUsable(const WindowsRequest& request) {
+  try {
+    checkWindows(request);
+  } catch (const std::invalid_argument& error) {
+    throw UsageError(error.what());
+  }
 }
 
 RunOptions readResumingOptions(const Arguments& arguments, bool hash) {

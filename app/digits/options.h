@@ -11,6 +11,7 @@
 #include "app/cli/arguments.h"
 #include "bbp/devices/placement.h"
 #include "bbp/run/request.h"
+#include "bbp/run/windows.h"
 
 namespace bbp::app {
 
@@ -33,6 +34,13 @@ RunOptions readRunOptions(const Arguments& arguments);
 
 // The same without --digit. `hash` is as in Request.
 RunOptions readRunOptionsAt(std::uint64_t position, const Arguments& arguments, bool hash = false);
+
+// For a series of runs: all but the position and the count, which readWindows() adds.
+RunOptions readOptionsOfSeries(const Arguments& arguments);
+WindowsRequest readWindows(const Arguments& arguments, const RunOptions& options);
+
+// As checkWindows(), but it throws UsageError.
+void checkUsable(const WindowsRequest& request);
 
 // For --checkpoint with no position: the file says which run to resume. Only rank 0 reads it, so
 // only there is the request complete.

@@ -17,35 +17,6 @@
 namespace bbp::app {
 namespace {
 
-// Devices of one model are counted together.
-std::string describeDevices(const Result& result) {
-  if (result.workers.empty()) return "none was ready";
-  std::map<std::string, std::uint64_t> gpus;
-  std::map<std::string, std::uint64_t> threads;
-  std::set<std::string> hosts;
-  for (const WorkerReport& worker : result.workers) {
-    hosts.insert(worker.host);
-    if (worker.isGpu()) {
-      ++gpus[worker.info.name];
-    } else {
-      threads[worker.info.name] += static_cast<std::uint64_t>(worker.info.threads);
-    }
-  }
-  std::vector<std::string> models;
-  models.reserve(gpus.size() + threads.size());
-  for (const auto& [model, count] : gpus) {
-    models.push_back(fmt::format("{} ({})", counted(count, "GPU"), model));
-  }
-  for (const auto& [model, count] : threads) {
-    models.push_back(fmt::format("{} ({})", counted(count, "CPU thread"), model));
-  }
-  const auto retired = std::ranges::count(result.workers, true, &WorkerReport::retired);
-  return fmt::format("{}; {} on {}{}", fmt::join(models, ", "),
-                     counted(static_cast<std::uint64_t>(result.ranks), "rank"),
-                     counted(hosts.size(), "host"),
-                     retired > 0 ? fmt::format("; {} retired", retired) : "");
-}
-
 // The count is of the first sum over all starts, but the time is of both sums in this start. So a
 // rate is given only without a second sum and without a checkpoint.
 std::string describeWork(const Outcome& outcome) {
@@ -106,6 +77,35 @@ Json auditCounts(const Result& result) {
           {"disputed", result.disputed}};
 }
 
+}  // namespace
+
+std::string describeDevices(const std::vector<WorkerReport>& workers, int ranks) {
+  if (workers.empty()) return "none was ready";
+  std::map<std::string, std::uint64_t> gpus;
+  std::map<std::string, std::uint64_t> threads;
+  std::set<std::string> hosts;
+  for (const WorkerReport& worker : workers) {
+    hosts.insert(worker.host);
+    if (worker.isGpu()) {
+      ++gpus[worker.info.name];
+    } else {
+      threads[worker.info.name] += static_cast<std::uint64_t>(worker.info.threads);
+    }
+  }
+  std::vector<std::string> models;
+  models.reserve(gpus.size() + threads.size());
+  for (const auto& [model, count] : gpus) {
+    models.push_back(fmt::format("{} ({})", counted(count, "GPU"), model));
+  }
+  for (const auto& [model, count] : threads) {
+    models.push_back(fmt::format("{} ({})", counted(count, "CPU thread"), model));
+  }
+  const auto retired = std::ranges::count(workers, true, &WorkerReport::retired);
+  return fmt::format(
+      "{}; {} on {}{}", fmt::join(models, ", "), counted(static_cast<std::uint64_t>(ranks), "rank"),
+      counted(hosts.size(), "host"), retired > 0 ? fmt::format("; {} retired", retired) : "");
+}
+
 Json workerList(const std::vector<WorkerReport>& workers) {
   Json list = Json::array();
   for (const WorkerReport& worker : workers) {
@@ -114,8 +114,6 @@ Json workerList(const std::vector<WorkerReport>& workers) {
   }
   return list;
 }
-
-}  // namespace
 
 std::string_view describeAgreement(bool verified) {
   return verified ? "the other formula agrees" : "the other formula DISAGREES";
@@ -150,7 +148,7 @@ std::string resultLine(const Outcome& outcome) {
 std::string workRows(const Outcome& outcome) {
   const Result& result = outcome.result;
   std::string text = summaryRow("method", describeMethod(result.spec));
-  text += summaryRow("devices", describeDevices(result));
+  text += summaryRow("devices", describeDevices(result.workers, result.ranks));
   text += summaryRow("work", describeWork(outcome));
   text += summaryRow("time",
                      fmt::format("{} computing, {} in all", describeDuration(result.computeSeconds),

@@ -10,6 +10,10 @@
 
 namespace bbp::app {
 
+// Devices of one model are counted together.
+std::string describeDevices(const std::vector<WorkerReport>& workers, int ranks);
+Json workerList(const std::vector<WorkerReport>& workers);
+
 std::string_view describeAgreement(bool verified);
 
 // The row of a summary, for a whole sum by `method`.

@@ -16,7 +16,8 @@
 #include "app/estimate/report.h"
 #include "bbp/decimal/check.h"
 #include "bbp/plan/cost_model.h"
-#include "bbp/run/request.h"
+#include "bbp/run/run_series.h"
+#include "bbp/run/window_runs.h"
 #include "bbp/verify/background_read.h"
 #include "bbp/verify/resources.h"
 #include "bbp/verify/verify.h"
@@ -92,6 +93,24 @@ Estimate estimateFile(const std::string& file, const Arguments& arguments) {
   return estimate;
 }
 
+// The runs of a long window take on average as long as the one in its middle.
+Estimate estimateDigits(const Arguments& arguments) {
+  if (!(arguments.value("count", parseWindowCount) > kMaxCount)) {
+    return estimateRun(readRunOptions(arguments));
+  }
+  if (arguments.has("parts")) throw UsageError("--parts needs one run, of at most 1000 digits");
+  RunOptions options = readOptionsOfSeries(arguments);
+  const Windows window = readWindows(arguments, options).windows;
+  if (window.positions.empty()) throw UsageError("--digit is missing");
+  const std::uint64_t middle = window.positions.front() + window.count / 2;
+  const std::uint64_t digits = std::min(window.count, digitsOfRunAt(middle, DeviceKind::kGpu));
+  options.request = requestInSeries(options.request, middle, digits, /*hash=*/false);
+  Estimate estimate = estimateRun(options);
+  estimate.spec.position = window.positions.front();
+  estimate.deviceSeconds *= static_cast<double>(window.count) / static_cast<double>(digits);
+  return estimate;
+}
+
 void checkFileOrDigit(const Arguments& arguments) {
   const std::vector<std::string>& files = arguments.files();
   if (files.size() + (arguments.has("digit") ? 1 : 0) > 1) {
@@ -121,7 +140,7 @@ ExitCode estimateCommand(const Invocation& invocation) {
   refuseDevicesBesideCalibration(arguments);
 
   Estimate estimate = arguments.files().empty()
-                          ? estimateRun(readRunOptions(arguments))
+                          ? estimateDigits(arguments)
                           : estimateFile(arguments.files().front(), arguments);
   if (gpuCount && estimate.device.kind == DeviceKind::kCpu) {
     writeWarning("no GPU is sampled, so --gpu-count counts hosts with this CPU");

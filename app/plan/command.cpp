@@ -34,9 +34,10 @@ Examples:
 
 std::vector<Option> optionsOfPlan() {
   std::vector<Option> options = {{"parts", "N", "files for each run, 1 to 1e6"},
-                                 {"up-to", "POS", "plan the hash of all digits up to there"}};
-  for (const Option& option : optionsOfRun(
-           {"digit", "count", "method", "formula", "backend", "arithmetic", "gpus", "threads"})) {
+                                 {"up-to", "POS", "plan the hash of all digits up to there"},
+                                 {"count", "N", "digits of the result, 1 to 1000 (default 32)"}};
+  for (const Option& option :
+       optionsOfRun({"digit", "method", "formula", "backend", "arithmetic", "gpus", "threads"})) {
     options.push_back(option);
   }
   options.insert(options.end(),

@@ -1,5 +1,7 @@
 #include "app/status/command.h"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <filesystem>
 #include <iostream>
@@ -9,6 +11,7 @@
 #include "app/merge/missing_work_report.h"
 #include "app/merge/report.h"
 #include "app/status/report.h"
+#include "bbp/checkpoint/window_log.h"
 #include "bbp/merge/missing_work.h"
 #include "bbp/util/text.h"
 
@@ -56,6 +59,25 @@ ExitCode reportStatus(const StoredRun& run, const Arguments& arguments) {
   return run.finished() ? ExitCode::kDone : ExitCode::kStopped;
 }
 
+ExitCode reportWindows(const std::string& path, const Arguments& arguments) {
+  const LogContents log = readWindowLog(path);
+  const std::uint64_t digits = log.header.windows.digits();
+  const bool finished = log.digits == digits;
+  if (arguments.has("unfinished")) {
+    writeResult(finished ? "" : path + '\n');
+  } else if (arguments.has("json")) {
+    writeResult(jsonLine({{"schema", 1},
+                          {"positions", log.header.windows.positions.size()},
+                          {"count", log.header.windows.count},
+                          {"finished", finished},
+                          {"good_digits", log.digits}}));
+  } else if (!arguments.has("quiet")) {
+    writeResult(
+        fmt::format("{} of {} are saved\n", fmt::group_digits(log.digits), describeDigits(digits)));
+  }
+  return finished ? ExitCode::kDone : ExitCode::kStopped;
+}
+
 }  // namespace
 
 ExitCode statusCommand(const Invocation& invocation) {
@@ -69,6 +91,7 @@ ExitCode statusCommand(const Invocation& invocation) {
   }
   std::error_code ignored;
   const bool isOneFile = paths.size() == 1 && !std::filesystem::is_directory(paths[0], ignored);
+  if (isOneFile && isWindowLog(paths[0])) return reportWindows(paths[0], arguments);
   const Extent extent = isOneFile ? Extent::kOfFile : Extent::kWholeRun;
   return reportStatus(loadAndWarn(paths, arguments.has("quiet"), extent, BadFiles::kList),
                       arguments);

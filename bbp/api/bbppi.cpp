@@ -10,6 +10,11 @@ Result compute(std::uint64_t position, const Options& options) {
   return bbp::api::computeOn(bbp::realDevices(), position, options);
 }
 
+std::vector<Result> computeEach(const std::vector<std::uint64_t>& positions,
+                                const Options& options) {
+  return bbp::api::computeEachOn(bbp::realDevices(), positions, options);
+}
+
 Result computeHash(std::uint64_t upTo, const Options& options) {
   return bbp::api::computeHashOn(bbp::realDevices(), upTo, options);
 }

@@ -10,22 +10,13 @@
 #include "bbp/devices/placement.h"
 #include "bbp/run/request.h"
 #include "bbp/run/run.h"
+#include "bbp/run/windows.h"
 
 namespace bbp::api {
 namespace {
 
 void requireSoundDigits(const Result& result) {
-  if (result.disputed) {
-    throw bbppi::CheckFailed(
-        "an audit found a range with differing results, and could not tell which is right");
-  }
-  if (result.selfCheck == false) {
-    throw bbppi::CheckFailed(
-        "the sum differs from its twin or is impossible, although every range was computed again");
-  }
-  if (result.verified == false) {
-    throw bbppi::CheckFailed("the two formulas disagree, so at least one run is wrong");
-  }
+  if (const auto failure = result.failedCheck()) throw bbppi::CheckFailed(*failure);
   if (result.unsaved) throw std::runtime_error(*result.unsaved);
   if (result.stopped) throw bbppi::Cancelled("the run was cancelled");
 }
@@ -117,12 +108,57 @@ bbppi::Result runOn(const DeviceFactory& factory, const Request& request,
           .hash = result.hash};
 }
 
+std::vector<bbppi::Result> windowsOn(const DeviceFactory& factory, Windows windows,
+                                     const bbppi::Options& options) {
+  require(options.count.value_or(1) >= 1, "a count must be between 1 and 1e8");
+  windows.count = static_cast<std::uint64_t>(options.count.value_or(0));
+  bbppi::Options withoutCount = options;
+  withoutCount.count.reset();
+  const WindowsRequest request{requestFor(1, withoutCount), std::move(windows)};
+  checkWindows(request);
+  const DeviceRequest devices = devicesFor(options);
+  std::vector<bbppi::Result> results(request.windows.positions.size());
+  if (results.empty()) return results;
+
+  const Observer observer = observerFor(options);
+  auto backends = openLocalDevices(factory, devices, /*launched=*/false, observer);
+  std::vector<WorkerReport> workers = localWorkers(backends);
+  LocalTransport transport(std::move(backends));
+  const WindowsResult series = computeWindows(
+      request, transport, workers, observer,
+      [&](const WindowsHeader& header, std::uint64_t offset, std::string_view digits) {
+        results[offset / header.windows.count].digits += digits;
+      });
+  if (series.error) std::rethrow_exception(series.error);
+  if (series.failedCheck)
+    throw bbppi::CheckFailed(*series.failedCheck + "; " + series.describeGood());
+  if (series.stopped) throw bbppi::Cancelled("the run was cancelled; " + series.describeGood());
+  for (bbppi::Result& result : results) {
+    result.verified = series.header.verify;
+    result.method = toPublic(series.header.method);
+    result.formula = toPublic(series.header.formula);
+    result.seconds = series.seconds;
+    if (series.header.method == Method::kPrime) result.selfCheck = true;
+  }
+  return results;
+}
+
 }  // namespace
 
 bbppi::Result computeOn(const DeviceFactory& factory, std::uint64_t position,
                         const bbppi::Options& options) {
   const DefaultFloatingPoint floatingPoint;
+  if (options.count > kMaxCount || isWindowLog(options.checkpoint)) {
+    return std::move(windowsOn(factory, {{position}}, options).front());
+  }
   return runOn(factory, requestFor(position, options), options);
+}
+
+std::vector<bbppi::Result> computeEachOn(const DeviceFactory& factory,
+                                         const std::vector<std::uint64_t>& positions,
+                                         const bbppi::Options& options) {
+  const DefaultFloatingPoint floatingPoint;
+  return windowsOn(factory, {.positions = positions, .listed = true}, options);
 }
 
 bbppi::Result computeHashOn(const DeviceFactory& factory, std::uint64_t upTo,
@@ -137,6 +173,8 @@ bbppi::Result computeHashOn(const DeviceFactory& factory, std::uint64_t upTo,
 
 Request requestFor(std::uint64_t position, const bbppi::Options& options) {
   require(options.checkpointSeconds > 0, "checkpointSeconds must be positive");
+  require(options.count.value_or(1) >= 1, "a count must be at least 1");
+  require(options.count.value_or(1) <= kMaxCount, "a hash comes with at most 1000 digits");
   Request request;
   request.position = position;
   request.count = options.count.value_or(request.count);

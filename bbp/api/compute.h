@@ -1,4 +1,4 @@
-// bbppi::compute and computeHash on any devices, so that tests can supply faulty ones.
+// bbppi::compute and its relatives on any devices, so that tests can supply faulty ones.
 #pragma once
 
 #include <bbppi/bbppi.h>
@@ -13,6 +13,9 @@ namespace bbp::api {
 
 bbppi::Result computeOn(const DeviceFactory& factory, std::uint64_t position,
                         const bbppi::Options& options);
+std::vector<bbppi::Result> computeEachOn(const DeviceFactory& factory,
+                                         const std::vector<std::uint64_t>& positions,
+                                         const bbppi::Options& options);
 bbppi::Result computeHashOn(const DeviceFactory& factory, std::uint64_t upTo,
                             const bbppi::Options& options);
 

@@ -6,6 +6,6 @@ namespace bbp {
 // A limb fits the quotient of one step in doubles.
 inline constexpr int kLimbBits = 48;
 inline constexpr int kMinWidth = 2 * kLimbBits;
-inline constexpr int kMaxWidth = 128 * kLimbBits;
+inline constexpr int kMaxWidth = 512 * kLimbBits;
 
 }  // namespace bbp

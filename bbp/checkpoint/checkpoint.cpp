@@ -10,9 +10,7 @@
 #include "bbp/checkpoint/framing.h"
 
 namespace bbp {
-namespace {
 
-// Before the lock is taken, so that no side file is made in or beside a folder or a device.
 std::string checkedPath(const std::string& path) {
   if (path.empty()) throw std::runtime_error("the name of the checkpoint is empty");
   std::error_code ignored;
@@ -24,12 +22,14 @@ std::string checkedPath(const std::string& path) {
   return target;
 }
 
-}  // namespace
+std::string warningOfNoLock(const std::string& path) {
+  return "the file system cannot lock " + path + ": start no other run on it";
+}
 
 Checkpoint::Checkpoint(const std::string& path, Warn warn)
     : path_(checkedPath(path)), warn_(std::move(warn)), lock_(path_) {
   if (!warn_) warn_ = [](const std::string&) {};
-  if (!lock_.isHeld()) warn_("the file system cannot lock " + path_ + ": start no other run on it");
+  if (!lock_.isHeld()) warn_(warningOfNoLock(path_));
   std::optional<std::string> fallback;
   try {
     Loaded loaded = loadState(path_);

@@ -12,6 +12,11 @@
 
 namespace bbp {
 
+// The file behind any links. Throws for a folder or a device, beside which no lock may be made.
+std::string checkedPath(const std::string& path);
+
+std::string warningOfNoLock(const std::string& path);
+
 // Used by one thread, on which `warn` is called. Failures are std::runtime_error. The destructor
 // lets the last background save finish.
 class Checkpoint {

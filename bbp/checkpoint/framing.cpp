@@ -6,6 +6,8 @@
 #include <boost/crc.hpp>
 #include <charconv>
 
+#include "bbp/checkpoint/window_log.h"
+
 namespace bbp {
 namespace {
 
@@ -45,7 +47,9 @@ std::string_view lastLineOf(std::string_view text) { return text.substr(text.rfi
 void refuseForeign(std::string_view text) {
   const bool isCrashed = kOpening.starts_with(text) || text.find_first_not_of('\0') == text.npos;
   if (text.starts_with(kOpening) || lastLineOf(text).starts_with(kClosing) || isCrashed) return;
-  throw BadFile(Flaw::kForeign, "is not a checkpoint of bbppi");
+  throw BadFile(Flaw::kForeign, text.starts_with(kWindowLogSignature)
+                                    ? "holds a long window or a list of positions, and not one run"
+                                    : "is not a checkpoint of bbppi");
 }
 
 void refuseNewer(std::string_view text) {

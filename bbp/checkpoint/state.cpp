@@ -66,7 +66,7 @@ void checkSum(const RunState& state, const StoredSum& sum) {
 
 void checkRun(const RunState& state) {
   checkSpec({.position = state.position}, {});
-  require(state.count >= 1 && state.count <= kMaxCount, "the count is out of bounds");
+  require(state.count >= 1 && state.count <= kMostDigitsOfRun, "the count is out of bounds");
   require(!(state.part && state.range), "there is both a part and a range");
   require(state.seconds >= 0 && state.seconds <= kMostSeconds, "the time is out of bounds");
   require(state.devices.size() <= kMostDevices, "there are too many devices");

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <future>
 
 #include "bbp/exact/prefix_cache.h"
 #include "bbp/exact/tail.h"
@@ -34,6 +35,9 @@ constexpr u32 kBatchesOfSum = 2048;
 
 // This much of the usual formula's table is built while CUDA starts, for the sake of short runs.
 constexpr u32 kReachAtStart = 16 * kDenseReach;
+
+// Past this width the tail takes milliseconds, and the host sums it while the GPU works.
+constexpr int kWidestQuickTail = 2000;
 
 double slownessIn(const SumSpec& spec, const GpuTuning& tuning) {
   const Arithmetic inUse = arithmeticInUse(spec.arithmetic, tuning.automatic);
@@ -162,7 +166,10 @@ class GpuBackend final : public Backend {
     // The host builds the table while the GPU walks, since the low ranges come first.
     if (spec.method == Method::kPrime)
       tables_->request(spec.formula, state_->planner.tableReachFrom(range.low));
-    Share share = tailShare(spec, range);
+    std::future<Share> tail =
+        std::async(spec.width > kWidestQuickTail ? std::launch::async : std::launch::deferred,
+                   tailShare, spec, range);
+    Share share = Share::zero(spec.width);
     for (Range left = state_->planner.body(range); !left.empty() && !stop.stop_requested();) {
       sum_.start(spec, queues_.front().stream);
       for (u32 i = 0; i < kBatchesOfSum && !left.empty() && !stop.stop_requested(); ++i) {
@@ -178,7 +185,7 @@ class GpuBackend final : public Backend {
       share += sum_.read(queues_.front().stream);
     }
     if (stop.stop_requested()) return std::nullopt;
-    return share;
+    return share += tail.get();
   }
 
  private:

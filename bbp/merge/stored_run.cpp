@@ -87,7 +87,7 @@ void StoredRun::forEachRecord(const SumInFiles& sum, std::span<const FileRecord>
 void StoredRun::dropSecondSum() {
   second.reset();
   secondPlanned = false;
-  if (std::ranges::any_of(files, &StoredFile::hasFirst)) count = kMaxCount;
+  if (std::ranges::any_of(files, &StoredFile::hasFirst)) count = kMostDigitsOfRun;
   for (StoredFile& file : files) {
     if (file.hasFirst) count = std::min(count, file.count);
     if (!file.hasFirst) file.auditingAll = file.auditOwed = false;

@@ -49,6 +49,16 @@ void checkVerifyingSum(const Request& request) {
 
 }  // namespace
 
+std::optional<std::string> Result::failedCheck() const {
+  if (disputed)
+    return "an audit found a range with differing results, and could not tell which is right";
+  if (selfCheck == false)
+    return "the sum differs from its twin or is impossible, although every range was computed "
+           "again";
+  if (verified == false) return "the two formulas disagree, so at least one run is wrong";
+  return std::nullopt;
+}
+
 std::uint64_t drawPrime() {
   std::random_device source;
   std::uniform_int_distribution<std::uint64_t> numbers(kDrawnPrimes.low, kDrawnPrimes.high - 1);
@@ -58,9 +68,9 @@ std::uint64_t drawPrime() {
 }
 
 void checkRequest(const Request& request) {
-  if (request.count < 1 || request.count > kMaxCount) {
+  if (request.count < 1 || request.count > kMostDigitsOfRun) {
     throw std::invalid_argument(
-        fmt::format("a count of {} is not between 1 and {}", request.count, kMaxCount));
+        fmt::format("a count of {} is not between 1 and {}", request.count, kMostDigitsOfRun));
   }
   // Widths and ranges mean nothing for a position that is out of bounds.
   checkSpec({.position = request.position}, {});

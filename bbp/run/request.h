@@ -84,6 +84,9 @@ struct Result {
   std::vector<WorkerReport> workers;
   // If work that gives no digits could not be saved: an error message that holds its checkpoint.
   std::optional<std::string> unsaved;
+
+  // Which of its own checks failed, if any did.
+  [[nodiscard]] std::optional<std::string> failedCheck() const;
 };
 
 // One of kDrawnPrimes, each with the same chance.

@@ -268,11 +268,16 @@ class Run {
 
 }  // namespace
 
-Result runLocally(const Request& request, std::vector<std::unique_ptr<Backend>> backends,
-                  const Observer& observer) {
+std::vector<WorkerReport> localWorkers(const std::vector<std::unique_ptr<Backend>>& backends) {
   std::vector<WorkerReport> workers;
   workers.reserve(backends.size());
   for (const auto& backend : backends) workers.push_back({{0, hostName(), backend->info()}});
+  return workers;
+}
+
+Result runLocally(const Request& request, std::vector<std::unique_ptr<Backend>> backends,
+                  const Observer& observer) {
+  std::vector<WorkerReport> workers = localWorkers(backends);
   LocalTransport transport(std::move(backends));
   return runOnWorkers(request, transport, std::move(workers), observer);
 }

@@ -10,6 +10,9 @@
 
 namespace bbp {
 
+// Those of a LocalTransport with these back ends.
+std::vector<WorkerReport> localWorkers(const std::vector<std::unique_ptr<Backend>>& backends);
+
 // Throws std::invalid_argument for a bad request, before any computing, and std::runtime_error if
 // a device fails or no width certifies the digits. A failed verification is a result, not an error.
 Result runLocally(const Request& request, std::vector<std::unique_ptr<Backend>> backends,

@@ -22,16 +22,6 @@ constexpr std::uint64_t kNearPosition = 1'000'000;
 // The two sums of a verifying run take about this many times as long as the first.
 constexpr double kBothSums = 2.5;
 
-bool isStored(const std::optional<std::string>& checkpoint) {
-  std::error_code ignored;
-  return checkpoint && (exists(std::filesystem::symlink_status(*checkpoint, ignored)) ||
-                        std::filesystem::exists(*checkpoint + kPreviousEnding, ignored));
-}
-
-bool passedOwnChecks(const Result& result) {
-  return !result.disputed && result.selfCheck != false && result.verified != false;
-}
-
 bool passedFullAudit(const Request& request) {
   const StoredRun run = loadStoredRun({&request.checkpoint.value(), 1}, Extent::kOfFile);
   const RunStatus status = statusOf(run);
@@ -41,7 +31,19 @@ bool passedFullAudit(const Request& request) {
 
 }  // namespace
 
-bool Computed::inDoubt() const { return !passedOwnChecks(result) || confirmed == false; }
+bool isStored(const std::optional<std::string>& checkpoint) {
+  std::error_code ignored;
+  return checkpoint && (exists(std::filesystem::symlink_status(*checkpoint, ignored)) ||
+                        std::filesystem::exists(*checkpoint + kPreviousEnding, ignored));
+}
+
+void removeStored(const std::string& checkpoint) {
+  std::error_code ignored;
+  std::filesystem::remove(checkpoint + kPreviousEnding, ignored);
+  std::filesystem::remove(checkpoint, ignored);
+}
+
+bool Computed::inDoubt() const { return result.failedCheck() || confirmed == false; }
 
 std::string Computed::digitsAt(std::uint64_t position, std::size_t count) const {
   return result.digits.value().substr(position - request.position, count);
@@ -75,7 +77,7 @@ void RunSeries::confirm(Computed& computed) {
   const Result second = run(request);
   if (second.stopped) return;
   const Evidence evidence{WholeSum{first.spec, first.share}, WholeSum{second.spec, second.share}};
-  computed.confirmed = passedOwnChecks(second) && !certify(evidence, request.count).failedCheck();
+  computed.confirmed = !second.failedCheck() && !certify(evidence, request.count).failedCheck();
 }
 
 Result RunSeries::run(Request request) {
@@ -92,13 +94,9 @@ Result RunSeries::run(Request request) {
   if (result.unsaved) throw std::runtime_error(*result.unsaved);
   stopped_ |= result.stopped;
   const bool isRemoved = request.checkpoint && mayLeaveNoFile && !result.stopped &&
-                         passedOwnChecks(result) && mayRepeat(result.computeSeconds);
+                         !result.failedCheck() && mayRepeat(result.computeSeconds);
   if (isRemoved || !request.checkpoint) unsavedSeconds_ += result.computeSeconds;
-  if (isRemoved) {
-    std::error_code ignored;
-    std::filesystem::remove(request.checkpoint.value() + kPreviousEnding, ignored);
-    std::filesystem::remove(request.checkpoint.value(), ignored);
-  }
+  if (isRemoved) removeStored(request.checkpoint.value());
   return result;
 }
 

@@ -12,6 +12,10 @@
 
 namespace bbp {
 
+// Both take in the previous file.
+bool isStored(const std::optional<std::string>& checkpoint);
+void removeStored(const std::string& checkpoint);
+
 struct Computed {
   Request request;
   Result result;
@@ -41,6 +45,9 @@ class RunSeries {
   [[nodiscard]] const Request& common() const { return common_; }
   [[nodiscard]] bool stopped() const { return stopped_; }
   void markStopped() { stopped_ = true; }
+
+  // For work beside these runs that counts towards the time limit.
+  void addSeconds(double seconds) { seconds_ += seconds; }
 
  private:
   Result run(Request request);

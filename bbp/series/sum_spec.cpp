@@ -28,7 +28,7 @@ std::optional<Choice> choiceNamed(std::string_view text, std::size_t choices) {
 // A generous guess, used only to choose the width. The certificate uses the counted bound.
 u64 expectedError(const SumSpec& spec) {
   const u64 largest = largestDenominator(spec);
-  const u64 tail = kMaxWidth;
+  const u64 tail = 6144;  // stored parts depend on the width, so this must not change
   switch (spec.method) {
     case Method::kTerm:
       return largest / 2 + tail;

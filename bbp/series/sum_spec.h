@@ -12,7 +12,11 @@ namespace bbp {
 
 inline constexpr std::uint64_t kMaxPosition = 1'000'000'000'000'000'000;
 inline constexpr std::uint64_t kMostHashedDigits = 800'000'000'000'000'000;
+
+// Digits: of a run that a user asks for by itself, of any run, and of a window.
 inline constexpr int kMaxCount = 1000;
+inline constexpr int kMostDigitsOfRun = 6000;
+inline constexpr int kMostDigitsOfWindow = 100'000'000;
 
 // Above every denominator of a hash, and within Montgomery's arithmetic.
 inline constexpr Range kDrawnPrimes{std::uint64_t{3} << 60, std::uint64_t{1} << 62};

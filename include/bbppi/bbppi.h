@@ -31,7 +31,7 @@ struct Progress {
 
 // Count, method and formula come from the checkpoint, if there is one, unless they are given.
 struct Options {
-  std::optional<int> count = {};  // of digits, 1 to 1000; 32 unless given
+  std::optional<int> count = {};  // of digits, 1 to 10^8; 32 unless given
   Method method = Method::kAuto;
   Formula formula = Formula::kAuto;
   Arithmetic arithmetic = Arithmetic::kAuto;
@@ -84,9 +84,14 @@ class CheckFailed : public std::runtime_error {
 // A double such as 1e17 + 1 would silently be another position.
 Result compute(std::floating_point auto position, const Options& options = {}) = delete;
 
+// A result for each position, in their order. Near positions share a run, and short runs go to the
+// devices side by side. Result::seconds is that of the whole call. Otherwise like compute.
+[[nodiscard]] std::vector<Result> computeEach(const std::vector<std::uint64_t>& positions,
+                                              const Options& options = {});
+
 // Result::hash is floor(pi * 16^upTo) mod (2^61 - 1), which y-cruncher calls the Hex Hash, and
 // Result::digits are those after `upTo`, which goes from 1 to 8 * 10^17. The twin covers the hash
-// too. It refuses Method::kTerm, and is otherwise like compute.
+// too. It refuses Method::kTerm and a count above 1000, and is otherwise like compute.
 [[nodiscard]] Result computeHash(std::uint64_t upTo, const Options& options = {});
 Result computeHash(std::floating_point auto upTo, const Options& options = {}) = delete;
 

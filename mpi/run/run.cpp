@@ -102,33 +102,41 @@ std::vector<DeviceInfo> RunJob::localDevices() const {
   return devices;
 }
 
-Result RunJob::run(Request request) {
-  request.stop = stopToken();
+template <class Function>
+auto RunJob::withTransport(Function function) {
   if (workers_.empty()) {
     LocalTransport noWorkers({});
-    Result result = runOnWorkers(request, noWorkers, {}, options().observer);
-    result.ranks = launchedRanks();
-    return result;
+    return function(noWorkers);
   }
   return withRanks([&](RankGroup& ranks) {
+    rankCount_ = static_cast<int>(ranks.size());
     JobTransport transport(ranks, workers_);
-    Result result = runOnWorkers(request, transport, workers_, options().observer);
-    for (WorkerId id = 0; id < workers_.size(); ++id) {
-      workers_[id].retired = result.workers[id].retired;
-    }
-    result.ranks = static_cast<int>(ranks.size());
-    return result;
+    return function(transport);
   });
 }
 
-AuditResult RunJob::audit(std::span<const RecordOfSum> records) {
-  if (workers_.empty()) {
-    LocalTransport noWorkers({});
-    return auditOnWorkers(records, stopToken(), noWorkers, {}, options().observer);
+Result RunJob::run(Request request) {
+  request.stop = stopToken();
+  Result result = withTransport([&](Transport& transport) {
+    return runOnWorkers(request, transport, workers_, options().observer);
+  });
+  for (WorkerId id = 0; id < workers_.size(); ++id) {
+    workers_[id].retired = result.workers[id].retired;
   }
-  return withRanks([&](RankGroup& ranks) {
-    JobTransport transport(ranks, workers_);
+  result.ranks = rankCount_;
+  return result;
+}
+
+AuditResult RunJob::audit(std::span<const RecordOfSum> records) {
+  return withTransport([&](Transport& transport) {
     return auditOnWorkers(records, stopToken(), transport, workers_, options().observer);
+  });
+}
+
+WindowsResult RunJob::windows(WindowsRequest request, const DigitSink& sink) {
+  request.common.stop = stopToken();
+  return withTransport([&](Transport& transport) {
+    return computeWindows(request, transport, workers_, options().observer, sink);
   });
 }
 

@@ -6,6 +6,7 @@
 #include "bbp/devices/devices.h"
 #include "bbp/run/audit.h"
 #include "bbp/run/request.h"
+#include "bbp/run/windows.h"
 #include "mpi/job.h"
 
 namespace bbp::mpi {
@@ -28,7 +29,18 @@ class RunJob : public Job {
   // As auditOnWorkers, and stops with the job.
   AuditResult audit(std::span<const RecordOfSum> records);
 
+  // As computeWindows, and stops with the job.
+  WindowsResult windows(WindowsRequest request, const DigitSink& sink);
+
+  // With the units of windows().
+  [[nodiscard]] const std::vector<WorkerReport>& workers() const { return workers_; }
+  [[nodiscard]] int ranks() const { return rankCount_; }
+
  private:
+  template <class Function>
+  auto withTransport(Function function);
+
+  int rankCount_ = launchedRanks();
   std::vector<WorkerReport> workers_;  // none if the job was stopped while it started
 };
 

@@ -13,7 +13,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal, SupportsIndex, TypeVar
+from typing import Literal, SupportsIndex, TypeVar, Union, overload
 
 from . import _native
 from ._native import Cancelled, CheckFailed
@@ -33,6 +33,7 @@ __all__ = [
 __version__ = _native.version
 
 _Choice = TypeVar("_Choice", bound=enum.Enum)
+_Position = Union[SupportsIndex, float, str]
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,60 @@ class Result:
     self_check: bool | None
 
 
+# A str is iterable, and a NumPy array has __index__, so the order of these matters.
+@overload
+def compute(  # type: ignore[overload-overlap]
+    position: int | float | str,
+    count: int | None = ...,
+    *,
+    method: Literal["auto", "prime", "term"] = ...,
+    formula: Literal["auto", "hutton", "bellard"] = ...,
+    arithmetic: Literal["auto", "fp64", "montgomery"] = ...,
+    backend: Literal["auto", "gpu", "cpu"] = ...,
+    gpus: Iterable[int] | None = ...,
+    threads: int | None = ...,
+    verify: bool = ...,
+    checkpoint: str | os.PathLike[str] | None = ...,
+    checkpoint_seconds: float = ...,
+    progress: Callable[[Progress], object] | None = ...,
+    stop: threading.Event | None = ...,
+) -> Result: ...
+@overload
+def compute(  # type: ignore[overload-overlap]
+    position: Iterable[_Position],
+    count: int | None = ...,
+    *,
+    method: Literal["auto", "prime", "term"] = ...,
+    formula: Literal["auto", "hutton", "bellard"] = ...,
+    arithmetic: Literal["auto", "fp64", "montgomery"] = ...,
+    backend: Literal["auto", "gpu", "cpu"] = ...,
+    gpus: Iterable[int] | None = ...,
+    threads: int | None = ...,
+    verify: bool = ...,
+    checkpoint: str | os.PathLike[str] | None = ...,
+    checkpoint_seconds: float = ...,
+    progress: Callable[[Progress], object] | None = ...,
+    stop: threading.Event | None = ...,
+) -> list[Result]: ...
+@overload
 def compute(
-    position: SupportsIndex | float | str,
+    position: SupportsIndex,
+    count: int | None = ...,
+    *,
+    method: Literal["auto", "prime", "term"] = ...,
+    formula: Literal["auto", "hutton", "bellard"] = ...,
+    arithmetic: Literal["auto", "fp64", "montgomery"] = ...,
+    backend: Literal["auto", "gpu", "cpu"] = ...,
+    gpus: Iterable[int] | None = ...,
+    threads: int | None = ...,
+    verify: bool = ...,
+    checkpoint: str | os.PathLike[str] | None = ...,
+    checkpoint_seconds: float = ...,
+    progress: Callable[[Progress], object] | None = ...,
+    stop: threading.Event | None = ...,
+) -> Result: ...
+def compute(
+    position: _Position | Iterable[_Position],
     count: int | None = None,
     *,
     method: Literal["auto", "prime", "term"] = "auto",
@@ -72,7 +125,7 @@ def compute(
     checkpoint_seconds: float = 60,
     progress: Callable[[Progress], object] | None = None,
     stop: threading.Event | None = None,
-) -> Result:
+) -> Result | list[Result]:
     """Computes the hex digits of pi from a position on.
 
     Other Python threads keep running. Ctrl-C saves the checkpoint, if there is one, and raises
@@ -80,8 +133,9 @@ def compute(
 
     Args:
         position: From 1, the 2 of 3.243F, to 10**18. An int, a string such as "1e12+1", or a
-            float that is whole and at most 2**53.
-        count: How many digits, 1 to 1000. By default the checkpoint's, or 32.
+            float that is whole and at most 2**53. A list or NumPy array of them gives a list of
+            results, and is much faster than a loop.
+        count: How many digits, 1 to 10**8. By default the checkpoint's, or 32.
         method: How the series is summed. By default as in the checkpoint, or the fastest.
         formula: Which series. By default the checkpoint's, or the fastest.
         arithmetic: Of the modular products. It changes no digit.
@@ -108,7 +162,14 @@ def compute(
     )
     options.method = _choice("method", method, _native.Method)
     options.count = None if count is None else _small_int("count", count)
-    found = finish(_native.start_computing(_position(position), False, options), progress, stop)
+    if isinstance(position, (str, bytes)) or getattr(position, "ndim", 1) == 0 or not isinstance(position, Iterable):
+        run = _native.start_computing(_position(position), False, options)  # type: ignore[arg-type]
+        return _result(finish(run, progress, stop))
+    each = _native.start_computing_each([_position(value) for value in position], options)
+    return [_result(found) for found in finish(each, progress, stop)]
+
+
+def _result(found: _native.Result) -> Result:
     return Result(
         digits=found.digits,
         verified=found.verified,

@@ -25,7 +25,8 @@ target_link_libraries(fake_calibrate PRIVATE bbppi_options bbp_app bbp_test_supp
 bbppi_add_test(program_test
   SOURCES process.cpp running.cpp digits/program_test.cpp digits/launcher_test.cpp
           digits/stopping_test.cpp digits/checkpoint_test.cpp merge/stored_run_test.cpp
-          hash/hash_test.cpp audit/record_test.cpp plan/plan_test.cpp
+          hash/hash_test.cpp audit/record_test.cpp digits/windows_test.cpp
+          plan/plan_test.cpp
           selftest/selftest_test.cpp calibrate/calibrate_test.cpp verify/verify_test.cpp
           verify/cases_test.cpp verify/checker_test.cpp verify/decimal_test.cpp
           ../bbp/reference.cpp

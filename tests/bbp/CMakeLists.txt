@@ -14,8 +14,8 @@ bbppi_add_test(files_test
 bbppi_add_test(run_tests
   SOURCES schedule/ledger_test.cpp schedule/scheduler_test.cpp schedule/recheck_test.cpp
           schedule/simulation.cpp run/run_test.cpp run/verify_test.cpp run/resume_test.cpp
-          run/self_check_test.cpp
-  LIBRARIES bbp_run bbp_test_support fmt::fmt)
+          run/self_check_test.cpp run/windows_test.cpp
+  LIBRARIES bbp_run bbp_test_support fmt::fmt gmp::gmp)
 
 bbppi_add_test(devices_test SOURCES devices/placement_test.cpp LIBRARIES bbp_run)
 

@@ -10,6 +10,7 @@ import threading
 from pathlib import Path
 
 import bbppi
+import numpy
 import pytest
 from tqdm import tqdm
 
@@ -30,6 +31,24 @@ def test_passes_its_options_on():
         10**6, 14, method="term", formula="bellard", arithmetic="montgomery", verify=True
     )
     assert result == bbppi.Result(MILLIONTH, True, "term", "bellard", result.seconds, None)
+
+
+def test_a_long_window_is_its_short_ones_in_a_row():
+    window = bbppi.compute(5000, 2500, verify=True)
+    parts = [bbppi.compute(5000 + offset, 500).digits for offset in range(0, 2500, 500)]
+    assert (window.digits, window.verified, window.self_check) == ("".join(parts), True, True)
+
+
+@pytest.mark.parametrize("kind", [list, tuple, iter, numpy.array, lambda p: numpy.array(p, float)])
+def test_many_positions_give_a_list_in_their_order(kind):
+    results = bbppi.compute(kind([10**6, 1, 10**6 + 4, 1]), 8)
+    assert [r.digits for r in results] == [MILLIONTH[:8], "243F6A88", MILLIONTH[4:12], "243F6A88"]
+
+
+def test_numpy_scalars_are_one_position_and_no_positions_give_no_results():
+    for position in (numpy.int64(1), numpy.array(1)):
+        assert bbppi.compute(position, 4).digits == "243F"
+    assert bbppi.compute([]) == []
 
 
 class Index:
@@ -53,7 +72,7 @@ def test_refuses_other_positions(position):
         bbppi.compute(position)
 
 
-@pytest.mark.parametrize("position", [None, True, b"1", [1], 1j])
+@pytest.mark.parametrize("position", [None, True, b"1", [[1]], [1, None], 1j])
 def test_refuses_positions_of_other_types(position):
     with pytest.raises(TypeError, match="position"):
         bbppi.compute(position)
@@ -62,7 +81,7 @@ def test_refuses_positions_of_other_types(position):
 @pytest.mark.parametrize(
     ("options", "kind", "cause"),
     [
-        ({"count": 0}, ValueError, "1000"),
+        ({"count": 0}, ValueError, "count"),
         ({"count": 2**40}, ValueError, "count"),
         ({"count": 2.0}, TypeError, "count"),
         ({"method": "bbp"}, ValueError, "auto, prime, term"),

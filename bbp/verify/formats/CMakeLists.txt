@@ -12,6 +12,7 @@ add_library(bbp_formats STATIC
   passage_layout.cpp
   passage_reader.cpp
   passage_start.cpp
+  position_list.cpp
   source.cpp
   surroundings.cpp
   table.cpp

@@ -55,6 +55,19 @@ TEST(Library, GivesPublishedDigits) {
   EXPECT_EQ(compute(1, {.method = Method::kTerm}).selfCheck, std::nullopt);
 }
 
+TEST(Library, GivesLongWindowsAndManyPositions) {
+  const Result window = compute(kMillion - 2000, {.count = 2032, .verify = true});
+  EXPECT_EQ(window.digits.substr(2000), kAtMillion);
+  EXPECT_TRUE(window.verified);
+  const std::vector<Result> each = computeEach({kMillion, 1});
+  ASSERT_EQ(each.size(), 2U);
+  EXPECT_EQ(each[0].digits, kAtMillion);
+  EXPECT_EQ(each[1].digits.substr(0, 8), "243F6A88");
+  EXPECT_EQ(each[1].selfCheck, true);
+  EXPECT_THROW((void)computeEach({1, 0}), std::invalid_argument);
+  EXPECT_THROW((void)computeHash(1, {.count = 1001}), std::invalid_argument);
+}
+
 TEST(Library, GivesTheHashOfYCruncher) {
   EXPECT_EQ(computeHash(25'003, {.verify = true}).hash, 1847535796950974124U);
   EXPECT_EQ(computeHash(kMillion - 1).digits, kAtMillion);
@@ -95,7 +108,7 @@ TEST(Library, RefusesBadInput) {
   EXPECT_THROW((void)compute(kLast + 1), std::invalid_argument);
   EXPECT_THROW((void)compute(kLast, {.arithmetic = Arithmetic::kFp64}), std::invalid_argument);
   for (const Options& options : std::vector<Options>{{.count = 0},
-                                                     {.count = 1001},
+                                                     {.count = 100'000'001},
                                                      {.method = Method{9}},
                                                      {.backend = Backend::kCpu, .gpus = {0}},
                                                      {.gpus = {-1}},

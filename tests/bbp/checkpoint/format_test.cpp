@@ -155,7 +155,7 @@ TEST(Format, ChecksInvariantsBehindAGoodChecksum) {
   const std::string body = checkFraming(formatState(stateWith({{0, 10}, {20, 35}})));
   const std::vector<std::array<std::string, 3>> edits = {
       {"position 1000000", "position 0", "position 0"},
-      {"count 32", "count 1001", "count"},
+      {"count 32", "count 6001", "count"},
       {"count 32", "count 32 1", "too many words"},
       {"count 32\n", "", "line 2: 'count' should follow"},
       {"method prime", "method other", "malformed"},

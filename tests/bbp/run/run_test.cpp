@@ -291,7 +291,7 @@ TEST(Request, RefusesDoublesThatOnlyTheVerifyingSumOutgrows) {
 TEST(Request, RefusesBadValues) {
   std::vector<Request> requests = {requestAt(0), requestAt(kMaxPosition + 1), {}, {}, {}};
   requests[2].count = 0;
-  requests[3].count = kMaxCount + 1;
+  requests[3].count = kMostDigitsOfRun + 1;
   requests[4].range = Range{0, 10};
   requests[4].verify = true;
   for (const Request& request : requests) {
