@@ -2,6 +2,7 @@
 add_library(bbp_util STATIC
   util/control_groups.cpp
   util/file.cpp
+  util/memory.cpp
   util/number.cpp
   util/text.cpp)
 target_link_libraries(bbp_util PRIVATE bbppi_options Boost::headers fmt::fmt)
@@ -26,6 +27,7 @@ add_library(bbp_core STATIC
   plan/passes.cpp
   plan/planner.cpp
   plan/sampling.cpp
+  gpu/built_code.cpp
   cpu/chunk_sum.cpp
   cpu/cpu_backend.cpp
   cpu/evaluate_doubles.cpp
@@ -57,7 +59,10 @@ if(BBPPI_HAVE_CUDA)
   # The longest to compile, which for many architectures pays to do side by side.
   set_source_files_properties(gpu/launch_doubles.cu gpu/launch_montgomery.cu PROPERTIES
                               SKIP_UNITY_BUILD_INCLUSION ON)
-  target_link_libraries(bbp_core PRIVATE CUDA::cudart_static)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES " " architectures)
+  target_compile_definitions(bbp_core PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:BBPPI_CUDA_ARCHITECTURES=\"${architectures}\">")
+  target_link_libraries(bbp_core PUBLIC bbp_util PRIVATE CUDA::cudart_static)
 else()
   target_sources(bbp_core PRIVATE gpu/no_gpu.cpp)
 endif()

@@ -91,8 +91,9 @@ if(CMAKE_VERSION VERSION_LESS 3.25.2)  # which first knew that nvcc has C++20
 endif()
 message(STATUS "bbppi: building with CUDA ${CUDAToolkit_VERSION} for ${CMAKE_CUDA_ARCHITECTURES}")
 if(BBPPI_ONLY_LOCAL_GPUS AND CMAKE_CUDA_ARCHITECTURES MATCHES "virtual")
-  message(STATUS "bbppi: no GPU was found. Any GPU can run this build, but it starts slowly the "
-                 "first time and computes more slowly. For full speed, build again on a machine "
+  message(STATUS "bbppi: no GPU was found, so this build has only PTX. It needs a driver for CUDA "
+                 "${CUDAToolkit_VERSION_MAJOR}.${CUDAToolkit_VERSION_MINOR} or later, starts slowly "
+                 "the first time and computes more slowly. For full speed, build again on a machine "
                  "with the GPU, or for every GPU: cmake -B ${PROJECT_BINARY_DIR} "
                  "-DBBPPI_LOCAL_GPUS=OFF")
 endif()

@@ -10,6 +10,7 @@ add_library(bbp_gemm STATIC
   variants.cpp
   common/compare.cu
   common/shape.cpp
+  formats/check.cpp
   transpose/transpose.cu
   sgemm/tiled.cu
   sgemm/warp_tiled.cu
@@ -27,6 +28,19 @@ set_target_properties(bbp_gemm_ampere PROPERTIES CUDA_ARCHITECTURES "${from_ampe
 target_compile_options(bbp_gemm_ampere PRIVATE -Xptxas=--warn-on-spills)
 target_link_libraries(bbp_gemm_ampere PRIVATE bbppi_options)
 target_sources(bbp_gemm PRIVATE $<TARGET_OBJECTS:bbp_gemm_ampere>)
+
+# FP8 needs code for 8.9 or for sm_90a, where the other kernels make do with less.
+add_library(bbp_gemm_formats OBJECT formats/products.cu)
+target_link_libraries(bbp_gemm_formats PRIVATE bbppi_options)
+target_sources(bbp_gemm PRIVATE $<TARGET_OBJECTS:bbp_gemm_formats>)
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.2 AND CMAKE_CUDA_ARCHITECTURES MATCHES "^[0-9]")
+  set(others ${CMAKE_CUDA_ARCHITECTURES})
+  list(FILTER others EXCLUDE REGEX "^(89|90a?)-real$")
+  list(TRANSFORM others REPLACE "^(89|90)a?$" "\\1-virtual")
+  list(APPEND others 89-real)
+  set_target_properties(bbp_gemm_formats PROPERTIES CUDA_ARCHITECTURES "${others}")
+  target_compile_options(bbp_gemm_formats PRIVATE -gencode=arch=compute_90a,code=sm_90a)
+endif()
 
 # CUDA 12.0 crashes on the Hopper kernels, and 12.2 is the first that is known to build them.
 if(CUDAToolkit_VERSION VERSION_LESS 12.2 OR

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <iostream>
-#include <limits>
 #include <random>
 #include <set>
 #include <stdexcept>
@@ -44,10 +43,6 @@ std::vector<Option> optionsOfAudit() {
   }
   options.insert(options.end(), {kJsonOption, kQuietOption, kHelpOption});
   return options;
-}
-
-std::uint64_t parseSeed(std::string_view text) {
-  return parseNumber(text, {0, std::numeric_limits<std::uint64_t>::max()});
 }
 
 std::uint64_t randomSeed() {

@@ -1,5 +1,6 @@
 #include "app/calibrate/command.h"
 
+#include <algorithm>
 #include <iostream>
 #include <optional>
 #include <utility>
@@ -32,14 +33,30 @@ Examples:
   bbppi calibrate --compare nodes/*.json --expect-gpus 64 --report cluster.html
 )"};
 
-// Rank 0's part.
-ExitCode measure(mpi::LockstepJob& job, std::size_t steps, CalibrationReporter& reporter) {
+// False if the job cannot go on.
+bool takeStep(mpi::LockstepJob& job, const calibration::Schedule& schedule, std::size_t index,
+              CalibrationReporter& reporter) {
+  const calibration::Step step = schedule.step(index);
+  const bool inTurns =
+      step.kind == calibration::Step::Kind::kMeasure && schedule.trials.at(step.trial).inTurns;
+  const std::vector<mpi::StepResult> results = inTurns ? job.takeInTurns(index) : job.take(index);
+  if (!results.empty()) reporter.note(results);
+  return !results.empty();
+}
+
+// Rank 0's part. If a device seems slow, all measure again, so that the load around it is the same.
+ExitCode measure(mpi::LockstepJob& job, const calibration::Schedule& schedule,
+                 CalibrationReporter& reporter) {
   try {
     reporter.begin(job.start());
-    for (std::size_t step = 0; step < steps; ++step) {
-      const std::vector<mpi::StepResult> results = job.take(step);
-      if (results.empty()) break;
-      reporter.note(results);
+    const auto take = [&](std::size_t index) { return takeStep(job, schedule, index, reporter); };
+    for (std::size_t index = 0; index < schedule.steps() && take(index); ++index) {
+      const calibration::Step step = schedule.step(index);
+      for (std::size_t round = 1; step.endsRound && round < schedule.mostRounds(); ++round) {
+        if (!reporter.anySeemsSlow(step.trial) ||
+            !std::ranges::all_of(schedule.measuringSteps(step.trial, round), take))
+          break;
+      }
     }
     return reporter.conclude(job.interrupted());
   } catch (const std::exception& error) {
@@ -84,7 +101,7 @@ ExitCode calibrateWith(const CalibrateHooks& hooks, const Invocation& invocation
     return [sampler](std::size_t step) { return sampler->take(step); };
   });
   if (!job.isLeader()) return job.follow<ExitCode>();
-  return job.finish(measure(job, options.schedule.steps(), reporter));
+  return job.finish(measure(job, options.schedule, reporter));
 }
 
 ExitCode calibrateCommand(const Invocation& invocation) {

@@ -91,7 +91,9 @@ std::vector<calibration::Trial> readTrials(const Arguments& arguments) {
       names = {std::string(calibration::kToDevice), std::string(calibration::kToHost)};
     }
     if (arguments.has("vendor")) names.insert(names.end(), vendors.begin(), vendors.end());
-    for (const std::string& name : names) trials.push_back({facts.workload, name, side});
+    // A burn-in loads all links at once.
+    const bool inTurns = facts.workload == Workload::kHostLink && !arguments.has("seconds");
+    for (const std::string& name : names) trials.push_back({facts.workload, name, side, inTurns});
   }
   return trials;
 }

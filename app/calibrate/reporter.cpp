@@ -1,9 +1,8 @@
 #include "app/calibrate/reporter.h"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <ctime>
 #include <filesystem>
 #include <iostream>
 #include <span>
@@ -16,6 +15,7 @@
 #include "app/cli/command.h"
 #include "app/cli/format.h"
 #include "app/cli/output.h"
+#include "bbp/checkpoint/state.h"
 #include "bbp/util/text.h"
 
 namespace bbp::app {
@@ -35,7 +35,7 @@ ExitCode exitCodeOf(CheckStatus verdict, bool delivered) {
 
 Calibration startingNow() {
   Calibration calibration;
-  calibration.started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+  calibration.started = dateNow();
   return calibration;
 }
 
@@ -98,6 +98,16 @@ void CalibrationReporter::note(const std::vector<mpi::StepResult>& results) {
   announce(results.front().step);
 }
 
+bool CalibrationReporter::anySeemsSlow(std::size_t trial) const {
+  const Calibration found = judged(collector_.value().ofTrial(trial));
+  const auto slow = std::ranges::count(found.rows, CheckStatus::kSlow, &calibration::Row::verdict);
+  if (slow > 0 && observer_.note) {
+    observer_.note(fmt::format("measuring it again, for {} that may be slow",
+                               counted(static_cast<std::uint64_t>(slow), "device")));
+  }
+  return slow > 0;
+}
+
 void CalibrationReporter::saveInterim(std::size_t step) {
   const calibration::Schedule& schedule = options_.schedule;
   const calibration::Step taken = schedule.step(step);
@@ -126,7 +136,7 @@ void CalibrationReporter::announce(std::size_t step) const {
   if (!collector_.value().anyDeviceTakes(taken.trial)) return;
   observer_.note(fmt::format(
       "measuring {} for {} ({} of {})", schedule.trials[taken.trial].emptyRow().label(),
-      describeDuration(schedule.trialSeconds()), taken.trial + 1, schedule.trials.size()));
+      describeDuration(schedule.secondsOf(taken.trial)), taken.trial + 1, schedule.trials.size()));
 }
 
 ExitCode CalibrationReporter::conclude(bool interrupted) {

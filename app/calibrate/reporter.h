@@ -24,6 +24,10 @@ class CalibrationReporter {
 
   void begin(const Placement& placement);
   void note(const std::vector<mpi::StepResult>& results);  // of one step; not empty
+
+  // By its peers or the baseline. It says so, too.
+  [[nodiscard]] bool anySeemsSlow(std::size_t trial) const;
+
   ExitCode conclude(bool interrupted);
 
   // For a job that cannot go on. The files record that, so that no earlier pass stays in them.

@@ -5,6 +5,8 @@
 #include <boost/program_options/parsers.hpp>
 #include <boost/program_options/positional_options.hpp>
 
+#include <algorithm>
+#include <functional>
 #include <sstream>
 #include <vector>
 
@@ -13,9 +15,9 @@ namespace {
 
 namespace po = boost::program_options;
 
-po::options_description description(std::span<const Option> options) {
+po::options_description description(std::span<const Option> options, const char* heading = "") {
   constexpr unsigned kColumns = 80;
-  po::options_description result("Options", kColumns);
+  po::options_description result(heading, kColumns);
   for (const Option& option : options) {
     if (std::string_view(option.valueName).empty()) {
       result.add_options()(option.name, option.help);
@@ -79,8 +81,12 @@ Arguments::Arguments(std::span<const std::string> words, std::span<const Option>
 }
 
 std::string describeOptions(std::span<const Option> options) {
+  std::vector<Option> usual(options.begin(), options.end());
+  const auto forExperts =
+      std::ranges::stable_partition(usual, std::logical_not{}, &Option::forExperts);
   std::ostringstream text;
-  text << description(options);
+  text << description({usual.begin(), forExperts.begin()}, "Options");
+  if (!forExperts.empty()) text << '\n' << description(forExperts, "Options for experts");
   return text.str();
 }
 

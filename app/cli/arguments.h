@@ -18,6 +18,7 @@ struct Option {
   const char* name;       // without the dashes
   const char* valueName;  // empty if it takes no value
   const char* help;
+  bool forExperts = false;  // --help lists it apart
 };
 
 inline constexpr Option kJsonOption{"json", "", "print one JSON object"};

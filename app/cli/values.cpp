@@ -106,6 +106,8 @@ int parseWindowCount(std::string_view text) {
   return static_cast<int>(parseNumber(text, {1, kMostDigitsOfWindow}));
 }
 
+std::uint64_t parseSeed(std::string_view text) { return parseNumber(text); }
+
 int parseThreads(std::string_view text) {
   return static_cast<int>(parseNumber(text, {1, kMaxThreads}));
 }

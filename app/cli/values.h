@@ -18,6 +18,7 @@ namespace bbp::app {
 std::uint64_t parsePosition(std::string_view text);
 int parseCount(std::string_view text);
 int parseWindowCount(std::string_view text);
+std::uint64_t parseSeed(std::string_view text);
 int parseThreads(std::string_view text);
 
 // A:B, with A < B.

@@ -19,18 +19,25 @@ namespace {
 
 constexpr Help kRunHelp{
     R"(Usage: [mpirun] bbppi --digit POS [options]
+       [mpirun] bbppi verify FILE...          check a file of decimal or hex digits
+       [mpirun] bbppi hash --up-to POS        the hash of all digits up to there
+                bbppi estimate --digit POS    how long a run, or a check, takes
+       [mpirun] bbppi selftest                check the arithmetic and the devices
+       [mpirun] bbppi calibrate               measure and compare the devices
                 bbppi plan FOLDER --parts N   cut a run into files, for any machine
                 bbppi status FILE|FOLDER...   how far a run is
                 bbppi merge FILE...           add up the parts of a run
        [mpirun] bbppi repair FILE|FOLDER      find and mend a wrong part
-                bbppi estimate --digit POS    how long a run, or a check, takes
-       [mpirun] bbppi hash --up-to POS        the hash of all digits up to there
-       [mpirun] bbppi verify FILE...          check someone else's digits
        [mpirun] bbppi audit FILE|FOLDER       recompute a sample of a stored run
-       [mpirun] bbppi selftest                check the arithmetic and the devices
-       [mpirun] bbppi calibrate               measure and compare the devices
 
 Prints certified hex digits of pi, from any position, on GPUs and CPUs.
+
+Examples:
+  bbppi --digit 1e6
+  bbppi --digit 1e6 --count 1e5 > digits.txt
+  bbppi --positions positions.csv --count 8
+  bbppi verify pi.txt
+  mpirun bbppi --digit 1e15 --verify --checkpoint pi.ckpt --time-limit 12h
 )",
     R"(Numbers are exact: 1e10, 2.5e17, 2^40, 1e12+1, 10_000_000, 10,000,000, 10M.
 Times: 90, 0.5s, 10m, 2h, 1:30:00.
@@ -38,14 +45,6 @@ SIGINT, SIGTERM, SIGHUP, SIGXCPU, SIGUSR1 and SIGUSR2 save and stop.
 The result goes to standard output; progress and a summary to standard error.
 Exit codes: 0 done, 1 could not run, 2 bad command line, 3 a check disagreed,
 75 stopped early with progress saved.
-
-Examples:
-  bbppi --digit 1e6 --expect 26C65E52CB4593
-  bbppi --digit 1e8 --count 1e5 > digits.txt
-  bbppi --positions positions.csv --count 8
-  mpirun bbppi --digit 1e10 --verify
-  mpirun bbppi --digit 1e15 --checkpoint pi.ckpt --time-limit 12h
-  mpirun bbppi --checkpoint pi.ckpt
 )"};
 
 ExitCode report(const Outcome& outcome) {

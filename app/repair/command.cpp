@@ -41,7 +41,7 @@ std::set<std::string> wrongHosts(const StoredRun& run) {
   return hosts;
 }
 
-const char* verdictOf(const Repair& repair) {
+const char* repairVerdict(const Repair& repair) {
   if (repair.succeeded()) return "passes";
   return repair.stopped ? "unfinished" : "fails";
 }
@@ -68,7 +68,7 @@ std::string repairInWords(const Repair& repair) {
 
 Json repairAsJson(const Repair& repair) {
   return {{"schema", 1},
-          {"verdict", verdictOf(repair)},
+          {"verdict", repairVerdict(repair)},
           {"ranges", repair.rechecked},
           {"repaired", repair.repaired},
           {"wrong_hosts", wrongHosts(repair.run)}};

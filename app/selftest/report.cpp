@@ -78,7 +78,9 @@ std::string scope(const SelftestResults& results, const std::string& text) {
   if (deviceCount(results) == 1) return printable(onDevice(results.placement().devices[0], text));
   std::size_t failed = 0;
   for (std::size_t device = 0; device < deviceCount(results); ++device) {
-    failed += results.worstOfDevice(device) > CheckStatus::kOk ? 1U : 0U;
+    // The checks that a signal has cut off are no fault of a device.
+    const CheckStatus excused = results.interrupted ? CheckStatus::kDidNotRun : CheckStatus::kOk;
+    failed += results.worstOfDevice(device) > excused ? 1U : 0U;
   }
   const std::string devices = counted(deviceCount(results), "device");
   if (failed == 0) return fmt::format("{}: {}", devices, text);

@@ -10,7 +10,13 @@
 
 namespace bbp::cuda {
 
+// Those of which driver_types.h says that the process must be started again.
 inline bool isSticky(cudaError_t status) {
+  // By number, since CUDA 12.0 lacks the names, while a newer driver may still report them.
+  constexpr int kContained = 226;
+  constexpr int kTensorMemoryLeak = 721;
+  if (static_cast<int>(status) == kContained || static_cast<int>(status) == kTensorMemoryLeak)
+    return true;
   switch (status) {
     case cudaErrorECCUncorrectable:
     case cudaErrorNvlinkUncorrectable:
@@ -23,6 +29,8 @@ inline bool isSticky(cudaError_t status) {
     case cudaErrorInvalidAddressSpace:
     case cudaErrorInvalidPc:
     case cudaErrorLaunchFailure:
+    case cudaErrorMpsClientTerminated:
+    case cudaErrorExternalDevice:
     case cudaErrorUnknown:
       return true;
     default:
@@ -37,6 +45,12 @@ inline void check(cudaError_t status, const char* what) {
   if (status == cudaErrorMemoryAllocation) {
     message.append(
         ": end other programs on this GPU, choose another with --gpus, or raise ulimit -v");
+  }
+  if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorUnsupportedPtxVersion ||
+      status == cudaErrorJitCompilerNotFound || status == cudaErrorJitCompilationDisabled) {
+    message.append(
+        ": this build has no machine code for this GPU, and the driver cannot compile any. "
+        "Build it on this machine, or use --backend cpu");
   }
   throw std::runtime_error(message);
 }

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "bbp/cuda/check.h"
+#include "bbp/cuda/free_memory.h"
 #include "bbp/cuda/resources.h"
 #include "bbp/cuda/shared_library.h"
 #include "bbp/cuda/sticky_error.h"
@@ -93,13 +94,6 @@ u64 transformLength(u64 limbs, bool last) {
   return whole;
 }
 
-std::size_t freeGpuBytes() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  BBP_CUDA(cudaMemGetInfo(&free, &total));
-  return free;
-}
-
 class CufftPower final : public GpuPower {
  public:
   explicit CufftPower(int gpu) : gpu_(gpu) {
@@ -126,7 +120,7 @@ class CufftPower final : public GpuPower {
 
   u64 mostDigits() override {
     std::size_t free = 0;
-    onGpu({}, [&](StepStatus&) { free = freeGpuBytes(); });
+    onGpu({}, [&](StepStatus&) { free = cuda::deviceMemory().free; });
     return free / kGpuBytesPerDigit;
   }
 
@@ -134,7 +128,8 @@ class CufftPower final : public GpuPower {
     bool fits = true;
     onGpu(monitor, [&](StepStatus& status) {
       // No plans are made where not even the limbs and their values fit.
-      fits = shortLimbsOf(exponent, width) * (sizeof(int) + sizeof(double)) <= freeGpuBytes();
+      fits = shortLimbsOf(exponent, width) * (sizeof(int) + sizeof(double)) <=
+             cuda::deviceMemory().free;
       if (!fits) return;
       const cuda::Stream& stream = *stream_;
       Memory memory;

@@ -1,53 +1,19 @@
-#include "bbp/decimal/memory.h"
-
+// The memory that the check of decimal digits needs.
 #include <fmt/format.h>
-#include <sys/resource.h>
 
 #include <algorithm>
-#include <fstream>
-#include <limits>
-#include <optional>
 #include <stdexcept>
 #include <string>
-#include <string_view>
-#include <utility>
 
 #include "bbp/decimal/check.h"
 #include "bbp/decimal/cpu_power.h"
 #include "bbp/decimal/gpu_power.h"
-#include "bbp/util/control_groups.h"
+#include "bbp/util/memory.h"
 
 namespace bbp::decimal {
 namespace {
 
-using std::filesystem::path;
-
-constexpr u64 kUnlimited = std::numeric_limits<u64>::max();
-// The stacks and heaps of new threads count against ulimit, though they stay empty.
-constexpr u64 kBytesOfThreads = 256 << 20;
 constexpr double kBytesOfDigit = static_cast<double>(sizeof(u64)) / Digits::kDigitsOfLimb;
-
-// The number after the word `key`, or the first in the file.
-std::optional<u64> numberIn(const path& file, std::string_view key = "") {
-  std::ifstream stream(file);
-  for (std::string word; word != key && stream >> word;) {
-  }
-  u64 number = 0;
-  return stream >> number ? std::optional(number) : std::nullopt;
-}
-
-u64 leftOf(u64 limit, u64 used) { return limit - std::min(limit, used); }
-
-// In version 2, where no limit is spelled "max", or version 1.
-u64 leftInGroup(const path& group) {
-  for (const auto& [file, key] :
-       {std::pair{"memory.max", "anon"}, std::pair{"memory.limit_in_bytes", "total_rss"}}) {
-    if (const auto limit = numberIn(group / file)) {
-      return leftOf(*limit, numberIn(group / "memory.stat", key).value_or(0));
-    }
-  }
-  return kUnlimited;
-}
 
 // Two digits, rounded down after a tenth is taken off: free memory changes by the next try.
 u64 roundedDown(u64 count) {
@@ -63,23 +29,6 @@ std::string inBytes(double bytes) {
 }
 
 }  // namespace
-
-u64 availableMemory(const path& root) {
-  u64 left = kUnlimited;
-  for (const path& group : controlGroups("memory", root)) left = std::min(left, leftInGroup(group));
-  if (const auto kibibytes = numberIn(root / "proc/meminfo", "MemAvailable:")) {
-    left = std::min(left, *kibibytes * 1024);
-  }
-  for (const auto& [resource, key] :
-       {std::pair{RLIMIT_AS, "VmSize:"}, std::pair{RLIMIT_DATA, "VmData:"}}) {
-    if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY) {
-      const u64 used = numberIn(root / "proc/self/status", key).value_or(0) * 1024;
-      const u64 free = leftOf(limit.rlim_cur, used);
-      left = std::min(left, free - std::min(free / 2, kBytesOfThreads));
-    }
-  }
-  return left;
-}
 
 void requireRoom(u64 count, const Resources& resources, u64 held) {
   const double room = static_cast<double>(availableMemory()) +

@@ -17,6 +17,10 @@ namespace {
 
 constexpr const char* kUnbind = "give mpirun `--bind-to none`, or srun a larger `--cpus-per-task`";
 
+// mpirun starts one task on each other node, which before Slurm 23.11 gets only one task's GPUs.
+constexpr const char* kGpusPerTask =
+    ". If the job has --gpus-per-task, ask for --gpus-per-node instead, or launch it with srun";
+
 // What each rank of the host sees of the GPUs in `chosen`.
 std::vector<std::vector<GpuInfo>> chosenGpus(const Host& host, const std::vector<int>& chosen) {
   std::set<std::string> uuids;
@@ -100,7 +104,8 @@ class Placer {
       }
     }
     Placement placement{byRank_, {}, {}, notes(hosts.front()), warnings_.lines(), missing_.lines()};
-    if (request_.reportMissing) compareGpuCounts(placement);
+    underSlurm_ = hosts.front().gpuGrant.starts_with("SLURM_");
+    if (request_.reportMissing || underSlurm_) compareGpuCounts(placement);
     return placement;
   }
 
@@ -181,7 +186,8 @@ class Placer {
     if (!request_.expectedGpus) {
       std::erase_if(counts_, [](const GpuCount& count) { return count.gpus == 0; });
       if (const auto text = unevenness(counts_)) {
-        placement.warnings.push_back("the hosts have unequal numbers of GPUs: " + *text);
+        placement.warnings.push_back("the hosts have unequal numbers of GPUs: " + *text +
+                                     (underSlurm_ ? kGpusPerTask : ""));
       }
     } else if (std::cmp_less(gpus_, *request_.expectedGpus)) {
       std::vector<std::string> names;
@@ -207,6 +213,7 @@ class Placer {
 
   DeviceRequest request_;
   std::vector<RankDevices> byRank_;
+  bool underSlurm_ = false;
   std::size_t gpus_ = 0;
   std::size_t threads_ = 0;
   std::vector<GpuCount> counts_;

@@ -138,7 +138,7 @@ class GpuBackend final : public Backend {
   GpuBackend(int index, const GpuTuning& tuning, std::unique_ptr<PrefixCache> tables)
       : gpu_(describeGpu(index)),
         tuning_(tuning),
-        sieve_(tuning.sieve),
+        sieve_(std::make_unique<GpuSieve>(tuning.sieve)),
         tables_(std::move(tables)) {
     prepareDoublesKernels();
     prepareMontgomeryKernels();
@@ -149,8 +149,18 @@ class GpuBackend final : public Backend {
   GpuBackend(const GpuBackend&) = delete;
   GpuBackend& operator=(const GpuBackend&) = delete;
 
-  // Freeing memory on a thread with no current device would make a context on GPU 0.
-  ~GpuBackend() override { cudaSetDevice(gpu_.index); }
+  // Freeing needs this GPU to be the current one, or it would make a context on GPU 0. The calling
+  // thread may be that of a library's user, whose current GPU must stay as it is.
+  ~GpuBackend() override {
+    std::async([this] {
+      cudaSetDevice(gpu_.index);
+      uploads_.reset();
+      table_.reset();
+      queues_.clear();
+      sum_.reset();
+      sieve_.reset();
+    }).wait();
+  }
 
   [[nodiscard]] DeviceInfo info() const override {
     return {DeviceKind::kGpu, gpu_.name, gpu_.uuid, 1, tuning_.automatic};
@@ -171,7 +181,7 @@ class GpuBackend final : public Backend {
                    tailShare, spec, range);
     Share share = Share::zero(spec.width);
     for (Range left = state_->planner.body(range); !left.empty() && !stop.stop_requested();) {
-      sum_.start(spec, queues_.front().stream);
+      sum_->start(spec, queues_.front().stream);
       for (u32 i = 0; i < kBatchesOfSum && !left.empty() && !stop.stop_requested(); ++i) {
         const Batch batch = nextBatch(left);
         if (!loadTable(batch.tableReach, stop) || !prepareSieve(batch, stop)) break;
@@ -182,7 +192,7 @@ class GpuBackend final : public Backend {
         left.low = batch.range.high;
       }
       waitForDevice();
-      share += sum_.read(queues_.front().stream);
+      share += sum_->read(queues_.front().stream);
     }
     if (stop.stop_requested()) return std::nullopt;
     return share += tail.get();
@@ -190,7 +200,7 @@ class GpuBackend final : public Backend {
 
  private:
   void waitForDevice() const {
-    sieve_.stream().synchronize();
+    sieve_->stream().synchronize();
     for (const Queue& queue : queues_) queue.stream.synchronize();
   }
 
@@ -199,7 +209,7 @@ class GpuBackend final : public Backend {
     if (state_->spec.method == Method::kPrime) {
       const double gap = std::log(static_cast<double>(range.low));
       const auto listed = static_cast<u64>(0.98 * gap * tuning_.listCapacity);
-      range = sieve_.window(range, std::min(listed, kWidestBatch));
+      range = sieve_->window(range, std::min(listed, kWidestBatch));
       while (mostPrimesIn(range) > tuning_.listCapacity && range.size() > 1) {
         range.high = range.low + range.size() / 2;
       }
@@ -215,23 +225,23 @@ class GpuBackend final : public Backend {
     if (!table) return false;
     if (table_) waitForDevice();
     table_.reset();
-    table_.emplace(formula, *table, uploads_);
+    table_.emplace(formula, *table, *uploads_);
     return true;
   }
 
   [[nodiscard]] bool isListedOnHost(const Batch& batch) const {
     const Range range = batch.range;
     return range.low < (batch.walks() ? kFirstSievedForWalks : kFirstSieved) ||
-           (!sieve_.isPreparedFor(range.high) && tooNarrowToSieve(range));
+           (!sieve_->isPreparedFor(range.high) && tooNarrowToSieve(range));
   }
 
   // False if `stop` came first.
   bool prepareSieve(const Batch& batch, const std::stop_token& stop) {
     const u64 high = batch.range.high;
-    if (!batch.needsPrimes() || isListedOnHost(batch) || sieve_.isPreparedFor(high)) return true;
+    if (!batch.needsPrimes() || isListedOnHost(batch) || sieve_->isPreparedFor(high)) return true;
     // Room to grow, so that a run which climbs finds its sieving primes only a few times.
     const u64 ahead = std::max(kLeastPrepared, 4 * high);
-    return sieve_.prepare(std::min(ahead, wholeRange(state_->spec).high), stop);
+    return sieve_->prepare(std::min(ahead, wholeRange(state_->spec).high), stop);
   }
 
   // After a stop, the batch may be incomplete.
@@ -244,7 +254,7 @@ class GpuBackend final : public Backend {
       queue.stream.synchronize();
     }
     for (const Pass& pass : batch.passes) {
-      inputs.rows = sum_.rowsFor(pass);
+      inputs.rows = sum_->rowsFor(pass);
       for (inputs.slice = 0; inputs.slice < pass.slices(); ++inputs.slice) {
         if (inputs.slice > 0) {
           queue.stream.synchronize();
@@ -266,9 +276,9 @@ class GpuBackend final : public Backend {
     queue.stream.synchronize();
     const bool besideSums =
         std::ranges::any_of(queues_, [](const Queue& other) { return other.stream.isBusy(); });
-    timed(sieve_.stream(), tuning_.stages ? &tuning_.stages->sieve : nullptr,
-          [&] { sieve_.launch(range, queue.lists(), besideSums); });
-    queue.sieved.record(sieve_.stream());
+    timed(sieve_->stream(), tuning_.stages ? &tuning_.stages->sieve : nullptr,
+          [&] { sieve_->launch(range, queue.lists(), besideSums); });
+    queue.sieved.record(sieve_->stream());
     queue.sieved.holdBack(queue.stream);
     return mostPrimesIn(range);
   }
@@ -281,13 +291,13 @@ class GpuBackend final : public Backend {
 
   GpuInfo gpu_;
   GpuTuning tuning_;
-  GpuSieve sieve_;
-  DeviceSum sum_;
+  std::unique_ptr<GpuSieve> sieve_;
+  std::unique_ptr<DeviceSum> sum_ = std::make_unique<DeviceSum>();
   std::vector<Queue> queues_;
   std::unique_ptr<GpuSpecState> state_;
   std::unique_ptr<PrefixCache> tables_;
   std::optional<DeviceTable> table_;
-  cuda::Stream uploads_;
+  std::unique_ptr<cuda::Stream> uploads_ = std::make_unique<cuda::Stream>();
 };
 
 }  // namespace

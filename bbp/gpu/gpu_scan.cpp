@@ -1,9 +1,8 @@
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
-#include <utility>
-
 #include "bbp/cuda/check.h"
+#include "bbp/gpu/built_code.h"
 #include "bbp/gpu/gpu_scan.h"
 
 namespace bbp {
@@ -19,10 +18,6 @@ std::string uuidText(const cudaUUID_t& uuid) {
   return text;
 }
 
-std::string versionText(int version) {
-  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
-}
-
 GpuScan explain(cudaError_t status) {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
@@ -32,7 +27,7 @@ GpuScan explain(cudaError_t status) {
   if (status == cudaErrorInsufficientDriver) {
     return {{},
             fmt::format("the NVIDIA driver supports CUDA {}, which is too old for this build's {}",
-                        versionText(driver), versionText(CUDART_VERSION)),
+                        cudaVersionText(driver), cudaVersionText(CUDART_VERSION)),
             true};
   }
   return {{}, fmt::format("the NVIDIA driver failed: {}", cudaGetErrorString(status)), true};
@@ -44,10 +39,10 @@ GpuInfo describeGpu(int index) {
   cudaDeviceProp properties{};
   BBP_CUDA(cudaGetDeviceProperties(&properties, index));
   GpuInfo gpu{index, properties.name, uuidText(properties.uuid)};
-  if (std::pair(properties.major, properties.minor) < std::pair(7, 5)) {
-    gpu.whyUnusable = fmt::format("the {} has compute capability {}.{}, and 7.5 or later is needed",
-                                  gpu.name, properties.major, properties.minor);
-  }
+  int driver = 0;
+  BBP_CUDA(cudaDriverGetVersion(&driver));
+  gpu.whyUnusable = whyCannotRun({BBPPI_CUDA_ARCHITECTURES, CUDART_VERSION}, gpu.name,
+                                 10 * properties.major + properties.minor, driver);
   return gpu;
 }
 

@@ -4,6 +4,7 @@
 #include <limits>
 #include <stdexcept>
 
+#include "bbp/cuda/free_memory.h"
 #include "bbp/gpu/gpu_scan.h"
 #include "bbp/gpu/launch.h"
 
@@ -38,9 +39,7 @@ GpuTuning GpuTuning::forDevice(int index) {
   // The thread that feeds the GPU may share its core with the one that coordinates.
   BBP_CUDA(cudaSetDeviceFlags(cudaDeviceScheduleYield));
   const auto processors = static_cast<u64>(cuda::attribute(cudaDevAttrMultiProcessorCount));
-  std::size_t freeBytes = 0;
-  std::size_t totalBytes = 0;
-  BBP_CUDA(cudaMemGetInfo(&freeBytes, &totalBytes));
+  const std::size_t freeBytes = cuda::deviceMemory().free;
 
   GpuTuning tuning{};
   tuning.sieve = SieveTuning::forCurrentDevice();

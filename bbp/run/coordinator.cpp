@@ -24,6 +24,22 @@ bool isSame(const StoredDevice& known, const PlacedDevice& device) {
 
 }  // namespace
 
+std::string FailureReport::warning() const {
+  return cause + (ofRank ? ". The run goes on without those that stop working"
+                         : "; it is retired, and the others go on");
+}
+
+FailureReport reportOf(const WorkerFailure& failure, const std::vector<WorkerReport>& workers) {
+  const WorkerReport& worker = workers.at(failure.worker);
+  const auto gpusOfRank = std::ranges::count_if(workers, [&](const WorkerReport& other) {
+    return other.rank == worker.rank && other.isGpu();
+  });
+  if (!failure.sticky || gpusOfRank <= 1) return {onDevice(worker, failure.cause)};
+  return {
+      onRank(worker.host, worker.rank, fmt::format("{}; {}", failure.cause, cuda::kStickyAdvice)),
+      worker.rank};
+}
+
 Coordinator::Coordinator(Transport& transport, std::vector<WorkerReport> workers,
                          std::vector<StoredDevice>& devices, Warn warn, const HintFinder& hintFor)
     : transport_(&transport),
@@ -109,21 +125,12 @@ void Coordinator::markSaved() {
 
 void Coordinator::handle(const WorkerFailure& failure, Scheduler& scheduler) {
   if (infos_.at(failure.worker).retired) return;
-  const WorkerReport& worker = workers_[failure.worker];
-  const auto gpusOfRank = std::ranges::count_if(workers_, [&](const WorkerReport& other) {
-    return other.rank == worker.rank && other.isGpu();
-  });
   retire(failure.worker);
   scheduler.retire(failure.worker);
-  if (failure.sticky && gpusOfRank > 1) {
-    lastFailure_ =
-        onRank(worker.host, worker.rank, fmt::format("{}; {}", failure.cause, cuda::kStickyAdvice));
-    if (working_ > 0 && warnedSticky_.insert(worker.rank).second) {
-      warn_(lastFailure_ + ". The run goes on without those that stop working");
-    }
-  } else {
-    lastFailure_ = onDevice(worker, failure.cause);
-    if (working_ > 0) warn_(lastFailure_ + "; it is retired, and the others go on");
+  const FailureReport report = reportOf(failure, workers_);
+  lastFailure_ = report.cause;
+  if (working_ > 0 && (!report.ofRank || warnedSticky_.insert(*report.ofRank).second)) {
+    warn_(report.warning());
   }
 }
 

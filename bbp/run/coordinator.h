@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -16,6 +17,16 @@ namespace bbp {
 
 // A device that has erred this often is retired, unless no other answers.
 inline constexpr std::uint32_t kMostStrikes = 3;
+
+struct FailureReport {
+  std::string cause;               // with the device's name before it
+  std::optional<int> ofRank = {};  // or the rank's, if any of its GPUs may be at fault
+
+  // If other workers go on.
+  [[nodiscard]] std::string warning() const;
+};
+
+FailureReport reportOf(const WorkerFailure& failure, const std::vector<WorkerReport>& workers);
 
 struct WorkListener {
   // Called about twenty times a second. `inDoubt`: a disagreement awaits its verdict.

@@ -100,7 +100,7 @@ std::optional<Answer> ShortRuns::awaitSum(const std::function<bool()>& goOn) {
     if (auto* answer = std::get_if<Answer>(&*reply)) {
       accept(std::move(*answer));
     } else {
-      retire(std::get<WorkerFailure>(*reply).worker, std::get<WorkerFailure>(*reply).cause);
+      retire(std::get<WorkerFailure>(*reply));
     }
   }
   std::optional<Answer> answer = std::move(sums_.front().answer);
@@ -142,14 +142,14 @@ void ShortRuns::accept(Answer answer) {
   sums_[number - first_].answer = std::move(answer);
 }
 
-void ShortRuns::retire(WorkerId worker, const std::string& cause) {
-  WorkerReport& report = workers_->at(worker);
-  if (std::exchange(report.retired, true)) return;
-  for (const Held& held : std::exchange(held_[worker], {})) {
+void ShortRuns::retire(const WorkerFailure& failure) {
+  if (std::exchange(workers_->at(failure.worker).retired, true)) return;
+  for (const Held& held : std::exchange(held_[failure.worker], {})) {
     if (held.number >= first_) --sums_[held.number - first_].holders;
   }
-  if (working() == 0) throw std::runtime_error(onDevice(report, cause));
-  observer_->warn(onDevice(report, cause) + "; it is retired, and the others go on");
+  const FailureReport report = reportOf(failure, *workers_);
+  if (working() == 0) throw std::runtime_error(report.cause);
+  observer_->warn(report.warning());
 }
 
 void ShortRuns::strike(const Answer& answer) {
@@ -158,7 +158,7 @@ void ShortRuns::strike(const Answer& answer) {
                fmt::format("its sum at position {} fails the self-check, and is computed again",
                            answer.task.spec.position)));
   if (++strikes_[answer.worker] >= kMostStrikes && working() > 1) {
-    retire(answer.worker, fmt::format("computed wrongly {} times", strikes_[answer.worker]));
+    retire({answer.worker, fmt::format("computed wrongly {} times", strikes_[answer.worker])});
   }
 }
 

@@ -48,7 +48,7 @@ class ShortRuns {
   void dispatch();
   void give(WorkerId worker, std::uint64_t number);
   void accept(Answer answer);
-  void retire(WorkerId worker, const std::string& cause);
+  void retire(const WorkerFailure& failure);
   void strike(const Answer& answer);
   [[nodiscard]] std::size_t working() const;
 

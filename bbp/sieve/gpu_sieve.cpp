@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "bbp/arith/roots.h"
+#include "bbp/cuda/free_memory.h"
 #include "bbp/sieve/far_multiples.h"
 #include "bbp/sieve/host_primes.h"
 
@@ -40,9 +41,7 @@ u32 attribute(cudaDeviceAttr which) { return static_cast<u32>(cuda::attribute(wh
 
 SieveTuning SieveTuning::forCurrentDevice() {
   const u32 bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
-  std::size_t freeBytes = 0;
-  std::size_t totalBytes = 0;
-  BBP_CUDA(cudaMemGetInfo(&freeBytes, &totalBytes));
+  const std::size_t freeBytes = cuda::deviceMemory().free;
   return {.segmentBytes = bytes - kBlockOverheadBytes - kNeighbourBytes,
           .shape = {attribute(cudaDevAttrMultiProcessorCount), 1024},
           .warpMarks = 160,

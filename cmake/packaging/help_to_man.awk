@@ -21,6 +21,7 @@ function begin(kind) {
   if (kind == "usage") heading("SYNOPSIS")
   else if (kind == "examples") heading("EXAMPLES")
   else if (kind == "options") heading("OPTIONS")
+  else if (kind == "experts") heading("OPTIONS FOR EXPERTS")
   else if (previous == "usage") heading("DESCRIPTION")
   else print ".PP"
   if (kind == "usage" || kind == "examples") print ".nf"
@@ -50,6 +51,7 @@ BEGIN { if (command != "") print ".SS bbppi " command }
 /^$/ { finish(); next }
 /^Usage: / { begin("usage") }
 /^Options:$/ { begin("options"); next }
+/^Options for experts:$/ { begin("experts"); block = "options"; next }
 /^Examples:$/ { begin("examples"); next }
 block == "" { begin("prose") }
 

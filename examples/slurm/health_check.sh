@@ -11,13 +11,26 @@ set -u
 readonly bbppi=${BBPPI:-/usr/local/bin/bbppi}
 readonly baseline=${BASELINE:-} # an --output of sound nodes; without it, GPUs are only compared
 readonly metrics=${METRICS:-}   # like /var/lib/prometheus/node-exporter/bbppi.prom
+readonly slurm_bin=${SLURM_BIN:-} # the folder of sinfo and scontrol, unless it is beside slurmd's
 readonly workloads=memory,host_link,hgemm,pi
 readonly limit=45 # seconds; Slurm kills a health check after 60
 
+# slurmd gives no PATH either.
+slurmd=$(readlink "/proc/$PPID/exe")
+export PATH=${slurm_bin:+$slurm_bin:}${PATH:-/usr/local/bin:/usr/bin:/bin}:${slurmd%/*}/../bin
+
 readonly node=${SLURMD_NODENAME:-$(hostname -s)} checking='bbppi: health check has not finished'
 
-# sinfo prints a line for each partition of the node.
-ask() { sinfo --noheader --Node --nodes="$node" --format="$1" | head -n 1; }
+# ask VARIABLE FORMAT. sinfo prints a line for each partition of the node. With no answer the script
+# fails, so that slurmd logs it.
+ask() {
+  local lines
+  if ! lines=$(sinfo --noheader --Node --nodes="$node" --format="$2") || [[ -z $lines ]]; then
+    echo "$0: sinfo tells nothing of $node, so nothing is checked: is SLURM_BIN right?" >&2
+    exit 1
+  fi
+  printf -v "$1" %s "${lines%%$'\n'*}"
+}
 update() { scontrol update NodeName="$node" "$@"; }
 
 # A fault of the installation must not drain the whole cluster.
@@ -27,21 +40,26 @@ if [[ ! -x $bbppi || ! -r ${baseline:-/} || ! -w $(dirname "${metrics:-/tmp/x}")
 fi
 
 # Slurm lists them like "gpu:h100:8(S:0-1),shard:64".
-gpus=$(ask %G | sed 's/([^)]*)//g' | tr , '\n' |
+gres='' state='' reason=''
+ask gres %G
+gpus=$(echo "$gres" | sed 's/([^)]*)//g' | tr , '\n' |
   awk -F: '$1 == "gpu" { sum += $NF } END { print sum + 0 }')
-[[ $gpus != 0 && $(ask %T) == idle ]] || exit 0
+ask state %T
+[[ $gpus != 0 && $state == idle ]] || exit 0
 
 # Draining first keeps jobs off the GPUs, and leaves the node drained if this script is killed.
 update State=DRAIN Reason="$checking" || exit 1
 code=0
-if [[ $(ask %T) == drained ]]; then # it is "draining" if a job came first
+ask state %T
+if [[ $state == drained ]]; then # it is "draining" if a job came first
   messages=$(timeout --kill-after=5 "$limit" "$bbppi" calibrate --quiet --only "$workloads" \
     --expect-gpus "$gpus" --watchdog 20 ${baseline:+--baseline "$baseline"} \
     ${metrics:+--prometheus "$metrics"} 2>&1 >/dev/null)
   code=$?
 fi
 
-[[ $(ask %E) == "$checking" ]] || exit 0 # someone else has drained it meanwhile
+ask reason %E
+[[ $reason == "$checking" ]] || exit 0 # someone else has drained it meanwhile
 case $code in
   0) update State=UNDRAIN ;;
   2) # a bad command line is no fault of the node

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -27,20 +29,37 @@ Placement LockstepJob::start() {
   for (const PlacedDevice& device : placement.devices) {
     active_.insert(rankOfDevice_.size());
     rankOfDevice_.push_back(static_cast<std::size_t>(device.rank));
+    hostOfDevice_.push_back(device.host);
   }
   return placement;
 }
 
 std::vector<StepResult> LockstepJob::take(std::size_t step) {
-  if (active_.empty()) return {};
+  return takeOn(Awaited(active_), step);
+}
+
+std::vector<StepResult> LockstepJob::takeInTurns(std::size_t step) {
+  std::map<std::string, std::size_t> nextTurn;
+  std::map<std::size_t, Awaited> turns;
+  for (const std::size_t device : active_) turns[nextTurn[hostOfDevice_[device]]++].insert(device);
+  std::vector<StepResult> results;
+  for (const auto& [turn, devices] : turns) {
+    std::ranges::move(takeOn(devices, step), std::back_inserter(results));
+  }
+  std::ranges::sort(results, {}, &StepResult::device);
+  return results;
+}
+
+std::vector<StepResult> LockstepJob::takeOn(const Awaited& devices, std::size_t step) {
+  if (devices.empty()) return {};
   interrupted_ = stopToken().stop_requested();
   if (interrupted_) return {};
   std::vector<StepResult> results = withRanks([&](RankGroup& ranks) {
     // Rank 0 comes last, because its devices' threads may take the core from this one.
-    for (auto device = active_.rbegin(); device != active_.rend(); ++device) {
+    for (auto device = devices.rbegin(); device != devices.rend(); ++device) {
       ranks.send(rankOfDevice_[*device], StepOrder{*device, step});
     }
-    return collect(ranks, step);
+    return collect(ranks, devices, step);
   });
   std::ranges::sort(results, {}, &StepResult::device);
   for (const StepResult& result : results) {
@@ -51,10 +70,9 @@ std::vector<StepResult> LockstepJob::take(std::size_t step) {
   return results;
 }
 
-std::vector<StepResult> LockstepJob::collect(RankGroup& ranks, std::size_t step) {
+std::vector<StepResult> LockstepJob::collect(RankGroup& ranks, Awaited awaited, std::size_t step) {
   const Seconds timeout = options().timeout;
   std::vector<StepResult> results;
-  Awaited awaited = active_;
   for (Stopwatch waited; !awaited.empty();) {
     std::optional<Envelope> reply =
         ranks.receive(kPollInterval, rankOfDevice_[*awaited.rbegin()] != kLeader);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "mpi/job.h"
@@ -23,13 +24,18 @@ class LockstepJob : public Job {
   // A step may outlast the time limit for as long as it calls heartbeat().
   std::vector<StepResult> take(std::size_t step);
 
+  // The same, but the devices of a host take it one after another.
+  std::vector<StepResult> takeInTurns(std::size_t step);
+
   // Whether a stop has cut a step short.
   [[nodiscard]] bool interrupted() const { return interrupted_; }
 
  private:
-  std::vector<StepResult> collect(RankGroup& ranks, std::size_t step);
+  std::vector<StepResult> takeOn(const Awaited& devices, std::size_t step);
+  std::vector<StepResult> collect(RankGroup& ranks, Awaited awaited, std::size_t step);
 
   std::vector<std::size_t> rankOfDevice_;
+  std::vector<std::string> hostOfDevice_;
   Awaited active_;  // devices that have neither hung nor failed to open
   bool interrupted_ = false;
 };

@@ -162,7 +162,11 @@ def compute(
     )
     options.method = _choice("method", method, _native.Method)
     options.count = None if count is None else _small_int("count", count)
-    if isinstance(position, (str, bytes)) or getattr(position, "ndim", 1) == 0 or not isinstance(position, Iterable):
+    if (
+        isinstance(position, (str, bytes))
+        or getattr(position, "ndim", 1) == 0
+        or not isinstance(position, Iterable)
+    ):
         run = _native.start_computing(_position(position), False, options)  # type: ignore[arg-type]
         return _result(finish(run, progress, stop))
     each = _native.start_computing_each([_position(value) for value in position], options)

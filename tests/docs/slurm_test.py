@@ -117,6 +117,15 @@ class SlurmHealthCheck(unittest.TestCase):
         self.assertEqual(self.check(ONCE_DRAINED="draining"), ("idle", "", ""))
         self.assertEqual(self.check(GRES="(null)"), ("idle", "", ""))
 
+    def test_it_fails_if_slurm_does_not_answer(self):
+        for sinfo in ("exit 127", "true"):
+            with tempfile.TemporaryDirectory() as folder:
+                install({"sinfo": sinfo}, folder)
+                environment = {"SLURM_BIN": folder, "BBPPI": "/bin/true", "SLURMD_NODENAME": "n1"}
+                done = subprocess.run(HEALTH_CHECK, env=environment, capture_output=True, text=True)
+            self.assertEqual(done.returncode, 1)
+            self.assertIn("nothing is checked", done.stderr)
+
     def test_a_bad_installation_drains_nothing(self):
         for setting in ("BBPPI", "BASELINE", "METRICS"):
             self.assertEqual(self.check(**{setting: "no/such"}), ("idle", "", ""))

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "gemm_kernels/formats/check.h"
 #include "gemm_kernels/repeater.h"
 #include "gemm_kernels/workload.h"
 #include "tests/bbp/devices.h"
@@ -92,6 +93,26 @@ TEST(GpuRepeater, NoticesOneWrongByteInOneLaunchAndALaunchThatDoesNothing) {
   EXPECT_EQ(found.wrongElements, 0U);
   EXPECT_GT(found.seconds, 0);
   EXPECT_EQ(repeater.repeat(10).differentResults, 0U);
+}
+
+TEST(GpuTensorFormats, PassAndAFaultInAnyIsNamedWithItsSmAndSeed) {
+  BBP_SKIP_WITHOUT_GPU();
+  const FormatCheck sound = checkTensorFormats(7);
+  EXPECT_EQ(sound.mismatch, std::nullopt);
+  EXPECT_GE(sound.checked.size(), 2U);
+  for (const std::string_view format : sound.checked) {
+    for (const int sm : {0, sound.multiprocessors - 1}) {
+      EXPECT_EQ(checkTensorFormats(7, PlantedFault{format, static_cast<unsigned>(sm)}).mismatch,
+                "wrong " + std::string(format) + " products on SM " + std::to_string(sm) +
+                    " (selftest --seed 7)");
+    }
+  }
+}
+
+TEST(CudaErrors, ThoseThatNeedANewProcessAreSticky) {
+  constexpr int kContained = 226;
+  EXPECT_THROW(cuda::check(static_cast<cudaError_t>(kContained), "it"), cuda::StickyError);
+  EXPECT_FALSE(cuda::isSticky(cudaErrorMemoryAllocation));
 }
 
 }  // namespace

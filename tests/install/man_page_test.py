@@ -7,7 +7,7 @@ import unittest
 
 from tests.support.built import BUILD, PROGRAM, main, options_by_command, run
 
-HEADINGS = re.compile(r"^(Usage|Options|Examples):", re.M)
+HEADINGS = re.compile(r"^(Usage|Options|Options for experts|Examples):", re.M)
 
 
 def squeezed(text):

@@ -8,6 +8,8 @@
 
 #include "app/calibrate/benchmarks/devices.h"
 #include "app/calibrate/measure/result_size.h"
+#include "bbp/util/time.h"
+#include "gemm_kernels/formats/check.h"
 #include "gemm_kernels/repeater.h"
 
 namespace bbp::calibration {
@@ -58,7 +60,8 @@ class MatrixBenchmark final : public Benchmark {
   // The products read each operand many times, so the first reading hardly counts.
   MatrixBenchmark(gemm::Problem& problem, const gemm::Variant& variant, double work)
       : repeater_(problem, variant, /*coldCache=*/variant.workload == gemm::Workload::kTranspose),
-        work_(work) {}
+        work_(work),
+        checksFormats_(variant.workload == gemm::Workload::kHgemm) {}
 
   Timing run(int repeats) override {
     const auto launches = static_cast<std::size_t>(repeats);
@@ -70,12 +73,20 @@ class MatrixBenchmark final : public Benchmark {
       timing.mismatch = fmt::format("{} of {} results differ from one that matched the reference",
                                     found.differentResults, launches);
     }
+    // Seldom enough to leave the load as it is, and so on a chip that is hot.
+    if (checksFormats_ && !timing.mismatch && sinceFormats_.seconds() >= 1) {
+      timing.mismatch = gemm::checkTensorFormats(std::random_device{}()).mismatch;
+      ++timing.checks;
+      sinceFormats_ = {};
+    }
     return timing;
   }
 
  private:
   gemm::Repeater repeater_;
   double work_;
+  bool checksFormats_;
+  Stopwatch sinceFormats_;
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "app/calibrate/benchmarks/benchmarks.h"
+#include "bbp/cuda/free_memory.h"
 #include "bbp/util/heartbeat.h"
 
 namespace bbp::calibration {
@@ -59,9 +60,7 @@ Timing MemoryBenchmark::run(int repeats) {
 std::unique_ptr<Benchmark> prepareMemory(Row& row) {
   constexpr double kBlock = MemoryBenchmark::kBlockBytes;
   row.size = MemoryBenchmark::kBlockBytes;
-  std::size_t freeBytes = 0;
-  std::size_t totalBytes = 0;
-  BBP_CUDA(cudaMemGetInfo(&freeBytes, &totalBytes));
+  const auto [freeBytes, totalBytes] = cuda::deviceMemory();
   const double share = cuda::attribute(cudaDevAttrIntegrated) != 0 ? kShareIfIntegrated : kShare;
   auto benchmark = std::make_unique<MemoryBenchmark>(
       static_cast<std::size_t>(std::round(share * static_cast<double>(freeBytes) / kBlock)));

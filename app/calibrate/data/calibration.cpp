@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "bbp/cuda/sticky_error.h"
 #include "bbp/util/text.h"
 
 namespace bbp::calibration {
@@ -19,6 +20,15 @@ CheckStatus Calibration::verdict() const {
       finished && problems.empty() && !rows.empty() ? CheckStatus::kOk : CheckStatus::kDidNotRun;
   for (const Row& row : rows) gravest = std::max(gravest, row.verdict);
   return gravest;
+}
+
+bool failedWithItsRank(const Row& row) {
+  return row.verdict == CheckStatus::kDidNotRun && row.reason.ends_with(cuda::kStickyAdvice);
+}
+
+bool failed(const Row& row) {
+  return row.verdict > CheckStatus::kOk && !row.reason.starts_with(kUnreached) &&
+         !failedWithItsRank(row);
 }
 
 std::size_t gpusTested(const Calibration& calibration) {

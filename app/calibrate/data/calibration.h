@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "app/calibrate/data/hardware.h"
@@ -109,6 +110,15 @@ struct Calibration {
   // The gravest of the rows'. At least kDidNotRun with problems, without rows, or if unfinished.
   [[nodiscard]] CheckStatus verdict() const;
 };
+
+// The reason of a row that the job did not get to.
+inline constexpr std::string_view kUnreached = "the calibration ended before it";
+
+// Whether the row failed by a sticky error, whose cause may lie in any GPU of its rank.
+bool failedWithItsRank(const Row& row);
+
+// Whether the row failed, and its own device is to blame.
+bool failed(const Row& row);
 
 // Those on which a workload gave a rate, a wrong result or a hang.
 std::size_t gpusTested(const Calibration& calibration);

@@ -6,6 +6,7 @@
 
 #include "app/calibrate/data/file.h"
 #include "app/calibrate/measure/sampler.h"
+#include "bbp/cuda/sticky_error.h"
 
 namespace bbp::calibration {
 
@@ -16,7 +17,7 @@ Collector::Collector(Calibration calibration, Schedule schedule)
     for (std::size_t device = 0; device < calibration_.devices.size(); ++device) {
       Row& row = calibration_.rows.emplace_back(trial.emptyRow());
       row.device = device;
-      row.blame(CheckStatus::kDidNotRun, "the calibration ended before it");
+      row.blame(CheckStatus::kDidNotRun, std::string(kUnreached));
     }
   }
 }
@@ -28,7 +29,12 @@ void Collector::accept(std::size_t device, std::size_t step, const nlohmann::jso
   Row row = rowFromJson(answer);
   row.device = device;
   if (row.verdict == CheckStatus::kOk && !row.rate) {
-    row.blame(CheckStatus::kDidNotRun, "the calibration ended before it was measured");
+    row.blame(CheckStatus::kDidNotRun, std::string(kUnreached) + " was measured");
+  }
+  const int rank = calibration_.devices.at(device).rank;
+  if (answer.contains(kStickyKey) && row.verdict == CheckStatus::kDidNotRun &&
+      std::ranges::count(calibration_.devices, rank, &Device::rank) > 1) {
+    row.reason.append("; ").append(cuda::kStickyAdvice);
   }
   rowOf(taken.trial, device) = std::move(row);
 }
@@ -57,6 +63,16 @@ bool Collector::anyDeviceTakes(std::size_t trial) const {
   const std::size_t devices = calibration_.devices.size();
   return std::ranges::any_of(std::span(calibration_.rows).subspan(trial * devices, devices),
                              [](const Row& row) { return row.verdict != CheckStatus::kSkipped; });
+}
+
+Calibration Collector::ofTrial(std::size_t trial) const {
+  Calibration part;
+  part.sustainedSeconds = calibration_.sustainedSeconds;
+  part.devices = calibration_.devices;
+  const auto rows =
+      std::span(calibration_.rows).subspan(trial * part.devices.size(), part.devices.size());
+  part.rows.assign(rows.begin(), rows.end());
+  return part;
 }
 
 Row& Collector::rowOf(std::size_t trial, std::size_t device) {

@@ -28,6 +28,9 @@ class Collector {
   // As measured, before compareSpeeds().
   [[nodiscard]] const Calibration& calibration() const { return calibration_; }
 
+  // The same with the rows of one trial.
+  [[nodiscard]] Calibration ofTrial(std::size_t trial) const;
+
  private:
   void update(std::size_t device, const nlohmann::json& state);
   Row& rowOf(std::size_t trial, std::size_t device);

@@ -28,12 +28,21 @@ constexpr double kLeastShareOfSquaringPeak = 0.4;
 constexpr std::string_view kBaseline = "the baseline";
 constexpr std::string_view kNothingRan = "nothing ran, since every workload was skipped";
 
-// Rates can be compared if they agree on model, workload, variant, size and revision.
-using Kind = std::tuple<std::string, std::string, std::string, std::uint64_t, unsigned>;
+// Rates can be compared if they agree on model, workload, variant, size and revision, and on how
+// many GPUs of the host shared its memory and its links.
+using Kind =
+    std::tuple<std::string, std::string, std::string, std::uint64_t, unsigned, std::ptrdiff_t>;
 
 Kind kindOf(const Row& row, const Calibration& calibration) {
-  return {modelOf(calibration.devices.at(row.device).info), row.workload, row.variant, row.size,
-          row.revision};
+  const Device& device = calibration.devices.at(row.device);
+  const bool shares =
+      row.workload == factsOf(Workload::kHostLink).name && row.revision != kRevisionInTurns;
+  return {modelOf(device.info),
+          row.workload,
+          row.variant,
+          row.size,
+          row.revision,
+          shares ? std::ranges::count(calibration.devices, device.host, &Device::host) : 1};
 }
 
 // With `burst`, a sustained row gives its burst rate, which compares with a short run's rate.
@@ -91,7 +100,9 @@ bool isOfAnotherRelease(const std::map<Kind, MedianRate>& baseline, const std::s
   bool hasModel = false;
   for (const auto& [kind, rate] : baseline) {
     if (std::get<0>(kind) != model) continue;
-    if (std::get<1>(kind) == row.workload) return std::get<4>(kind) != row.revision;
+    if (std::get<1>(kind) == row.workload) {
+      return std::get<4>(kind) != row.revision || row.workload == factsOf(Workload::kHostLink).name;
+    }
     hasModel = true;
   }
   return hasModel && (row.workload == factsOf(Workload::kMemory).name ||
@@ -202,14 +213,19 @@ void requireEveryWorkload(Calibration& calibration) {
 
 std::vector<std::string> failuresOf(const Calibration& calibration, CheckStatus mildest) {
   // A device that cannot be opened fails every row alike, and gets one message for them.
-  std::map<std::tuple<std::size_t, CheckStatus, std::string>, std::vector<std::string>> labels;
+  std::map<std::tuple<CheckStatus, std::size_t, std::string>, std::vector<std::string>> labels;
+  std::set<int> ranks;
+  std::vector<std::string> failures;
   for (const Row& row : calibration.rows) {
     if (row.verdict < mildest) continue;
-    labels[{row.device, row.verdict, row.reason}].push_back(row.label());
+    const Device& device = calibration.devices.at(row.device);
+    if (failed(row)) labels[{row.verdict, row.device, row.reason}].push_back(row.label());
+    if (!failedWithItsRank(row) || !ranks.insert(device.rank).second) continue;
+    failures.push_back(
+        onRank(device.host, device.rank, fmt::format("{}: {}", row.label(), row.reason)));
   }
-  std::vector<std::string> failures;
   for (const auto& [failure, rows] : labels) {
-    const auto& [device, verdict, reason] = failure;
+    const auto& [verdict, device, reason] = failure;
     failures.push_back(
         onDevice(calibration.devices.at(device),
                  fmt::format("{}: {}: {}", fmt::join(rows, ", "), name(verdict), reason)));

@@ -26,6 +26,7 @@ bool isBelowBaseline(const Row& row);
 void requireEveryWorkload(Calibration& calibration);
 
 // Messages for the rows with the verdict `mildest` or a worse one, naming host, rank and device.
+// The gravest come last, where a health check looks.
 std::vector<std::string> failuresOf(const Calibration& calibration, CheckStatus mildest);
 
 }  // namespace bbp::calibration

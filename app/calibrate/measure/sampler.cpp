@@ -7,6 +7,7 @@
 #include "app/calibrate/data/file.h"
 #include "app/calibrate/measure/health.h"
 #include "app/calibrate/measure/statistics.h"
+#include "bbp/cuda/sticky_error.h"
 #include "bbp/util/error.h"
 #include "bbp/util/heartbeat.h"
 
@@ -40,14 +41,16 @@ nlohmann::json Sampler::take(std::size_t index) {
   if (step.kind == Step::Kind::kDescribe) return deviceToJson(state_);
   try {
     if (step.kind == Step::Kind::kPrepare) prepare(schedule_.trials.at(step.trial));
-    if (step.kind == Step::Kind::kMeasure && series_.benchmark) measureUntil(step.until);
+    if (step.kind == Step::Kind::kMeasure && series_.benchmark) measure(step);
   } catch (const std::exception& error) {
+    sticky_ = sticky_ || dynamic_cast<const cuda::StickyError*>(&error) != nullptr;
     series_.benchmark.reset();
     series_.row.blame(CheckStatus::kDidNotRun, std::string(causeOf(error)));
   }
   readErrors();
   nlohmann::json answer = rowToJson(series_.row);
   answer[kStateKey] = deviceToJson(state_);
+  if (sticky_) answer[kStickyKey] = true;
   return answer;
 }
 
@@ -84,7 +87,12 @@ void Sampler::prepare(const Trial& trial) {
   rateOf(*series_.benchmark);  // loads kernels and builds tables
 }
 
-void Sampler::measureUntil(double seconds) {
+// The row keeps the best of its rounds, since a disturbance only ever slows a device.
+void Sampler::measure(const Step& step) {
+  if (std::exchange(series_.round, step.round) != step.round) {
+    series_.clock.reset();
+    series_.samples.clear();
+  }
   if (!series_.clock) {
     warmUp(*series_.benchmark);
     series_.clock.emplace();
@@ -93,13 +101,16 @@ void Sampler::measureUntil(double seconds) {
   std::vector<Sample>& samples = series_.samples;
   {
     const std::jthread watcher = series_.telemetry.watch([this] { return readSensors(); });
-    while (clock.seconds() < seconds || samples.size() < kFewestSamples) {
+    while (clock.seconds() < step.until || samples.size() < kFewestSamples) {
       const double at = samples.empty() ? 0 : clock.seconds();
       samples.push_back({at, rateOf(*series_.benchmark)});
     }
   }
   series_.row.telemetry = series_.telemetry.summary();
-  summarise(samples, schedule_.sustainedSeconds.has_value(), series_.row);
+  Row row = series_.row;
+  summarise(samples, schedule_.sustainedSeconds.has_value(), row);
+  if (step.round == 0 || (step.endsRound && row.rate > series_.row.rate))
+    series_.row = std::move(row);
 }
 
 void Sampler::warmUp(Benchmark& benchmark) {

@@ -15,6 +15,9 @@ namespace bbp::calibration {
 // In the answer to a step of a trial, beside the keys of its row.
 inline constexpr const char* kStateKey = "device_state";
 
+// Likewise, if the row failed by a sticky error.
+inline constexpr const char* kStickyKey = "sticky";
+
 class Sampler {
  public:
   Sampler(std::unique_ptr<BenchmarkDevice> device, Schedule schedule);
@@ -31,10 +34,11 @@ class Sampler {
     std::optional<Stopwatch> clock = {};
     std::vector<Sample> samples = {};
     TelemetryLog telemetry = {};
+    std::size_t round = 0;  // of the last three
   };
 
   void prepare(const Trial& trial);
-  void measureUntil(double seconds);
+  void measure(const Step& step);
   void warmUp(Benchmark& benchmark);
   double rateOf(Benchmark& benchmark);
   Reading readSensors();
@@ -43,8 +47,9 @@ class Sampler {
   std::unique_ptr<BenchmarkDevice> device_;
   Schedule schedule_;
   Device state_;
-  ErrorCounts judged_;  // what earlier steps have answered for
-  Series series_;       // after device_, which its benchmark uses
+  bool sticky_ = false;  // every later error follows from that one
+  ErrorCounts judged_;   // what earlier steps have answered for
+  Series series_;        // after device_, which its benchmark uses
 };
 
 }  // namespace bbp::calibration

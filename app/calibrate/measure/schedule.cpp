@@ -2,12 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace bbp::calibration {
 namespace {
 
 // Devices idle for some milliseconds between steps.
 constexpr double kStepSeconds = 2;
+
+constexpr double kTurnSeconds = 0.4;
+
+// A longer trial has outlasted any passing disturbance.
+constexpr double kLongestRepeatedSeconds = 30;
 
 }  // namespace
 
@@ -16,7 +22,7 @@ Row Trial::emptyRow() const {
   row.workload = factsOf(workload).name;
   row.unit = factsOf(workload).unit;
   row.variant = variant;
-  row.revision = factsOf(workload).revision;
+  row.revision = inTurns ? kRevisionInTurns : factsOf(workload).revision;
   return row;
 }
 
@@ -29,11 +35,27 @@ double Schedule::longestStepSeconds() const { return std::min(trialSeconds(), kS
 
 std::size_t Schedule::steps() const { return 1 + trials.size() * stepsOfTrial(); }
 
+double Schedule::secondsOf(std::size_t trial) const {
+  return trials.at(trial).inTurns ? kTurnSeconds : trialSeconds();
+}
+
+std::size_t Schedule::mostRounds() const {
+  return trialSeconds() <= kLongestRepeatedSeconds ? 3 : 1;
+}
+
+std::vector<std::size_t> Schedule::measuringSteps(std::size_t trial, std::size_t round) const {
+  std::vector<std::size_t> indexes(stepsOfTrial() - 1);
+  std::iota(indexes.begin(), indexes.end(), round * steps() + 2 + trial * stepsOfTrial());
+  return indexes;
+}
+
 Step Schedule::step(std::size_t index) const {
   if (index == 0) return {};
-  const std::size_t stage = (index - 1) % stepsOfTrial();
-  return {stage == 0 ? Step::Kind::kPrepare : Step::Kind::kMeasure, (index - 1) / stepsOfTrial(),
-          std::min(trialSeconds(), static_cast<double>(stage) * kStepSeconds)};
+  const std::size_t stage = (index % steps() - 1) % stepsOfTrial();
+  const std::size_t trial = (index % steps() - 1) / stepsOfTrial();
+  return {stage == 0 ? Step::Kind::kPrepare : Step::Kind::kMeasure, trial,
+          std::min(secondsOf(trial), static_cast<double>(stage) * kStepSeconds), index / steps(),
+          stage + 1 == stepsOfTrial()};
 }
 
 }  // namespace bbp::calibration

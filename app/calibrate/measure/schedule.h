@@ -22,6 +22,8 @@ struct Trial {
   std::string variant = {};                // the best on each device, if empty
   std::optional<std::uint32_t> side = {};  // of matrices; the workload's own, if absent
 
+  bool inTurns = false;  // the GPUs of a host take it one at a time, each for a short while
+
   // With nothing measured yet.
   [[nodiscard]] Row emptyRow() const;
 };
@@ -31,7 +33,9 @@ struct Step {
 
   Kind kind = Kind::kDescribe;
   std::size_t trial = 0;
-  double until = 0;  // seconds since the trial's first sample
+  double until = 0;       // seconds since the trial's first sample
+  std::size_t round = 0;  // a trial is measured again if a device seems slow
+  bool endsRound = false;
 };
 
 struct Schedule {
@@ -40,7 +44,14 @@ struct Schedule {
 
   [[nodiscard]] double trialSeconds() const { return sustainedSeconds.value_or(kBurstSeconds); }
   [[nodiscard]] double longestStepSeconds() const;
+  [[nodiscard]] double secondsOf(std::size_t trial) const;
+
+  // Those of the first round. A step of round r has the index of its first, plus r * steps().
   [[nodiscard]] std::size_t steps() const;
+  [[nodiscard]] std::size_t mostRounds() const;
+
+  // The indexes of the steps that measure it, in order.
+  [[nodiscard]] std::vector<std::size_t> measuringSteps(std::size_t trial, std::size_t round) const;
   [[nodiscard]] Step step(std::size_t index) const;
 
  private:

@@ -18,7 +18,7 @@ constexpr double kThinnestFailure = 2;  // so that one in a thousand shows
 constexpr double kLabelPitch = 22;      // of numbers with three digits
 
 // A failure without a rate is a pale bar of full length.
-const char* styleOf(const Row& row) { return !failed(row) ? "bar" : row.rate ? "bar bad" : "void"; }
+const char* styleOf(const Row& row) { return !row.rate ? "void" : failed(row) ? "bar bad" : "bar"; }
 
 double highestRate(const std::vector<const Row*>& rows) {
   double most = 0;
@@ -37,7 +37,7 @@ std::string drawBar(const Calibration& calibration, const Row& row, const Plot& 
   const double middle = top + kBarPitch / 2;
   const std::string host = shortHost(calibration.devices.at(row.device).host);
   std::string value = row.isSound() ? prefixed(*row.rate) + ' ' : "";
-  if (failed(row)) value += name(row.verdict);
+  if (row.verdict > CheckStatus::kOk) value += name(row.verdict);
   return drawText({0, middle}, failed(row) ? "bad" : "", fmt::format("{} {}", row.device, host)) +
          (row.peak ? drawBox(upTo(*row.peak), "peak", "peak: " + withUnit(*row.peak, row.unit))
                    : "") +

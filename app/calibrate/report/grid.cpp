@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -148,6 +149,46 @@ Grid resultGrid(const Calibration& calibration) {
     if (row.verdict != CheckStatus::kSkipped) addLine(grid, cellsOf(calibration, row), failed(row));
   }
   return withoutEmptyColumns(std::move(grid));
+}
+
+Overview overviewOf(const Calibration& calibration) {
+  std::vector<std::pair<std::string, std::string>> order;
+  std::map<std::pair<std::string, std::string>, std::vector<const Row*>> groups;
+  for (const Row& row : calibration.rows) {
+    if (row.verdict == CheckStatus::kSkipped) continue;
+    const std::pair key(row.label(), modelOf(calibration.devices.at(row.device).info));
+    if (!groups.contains(key)) order.push_back(key);
+    groups[key].push_back(&row);
+  }
+  Overview overview;
+  for (const auto& key : order) {
+    const std::vector<const Row*>& rows = groups[key];
+    std::vector<double> rates;
+    for (const Row* row : rows) {
+      if (row->isSound()) rates.push_back(row->rate.value());
+    }
+    std::ranges::sort(rates);
+    const auto at = [&](std::size_t i) { return rates.empty() ? "" : prefixed(rates[i]); };
+    const double low =
+        rates.empty() ? 0 : rates[rates.size() / 2] * (1 - calibration.tolerance / 2);
+    std::size_t failures = 0;
+    for (const Row* row : rows) {
+      failures += failed(*row) ? 1U : 0U;
+      if (failed(*row) || row->rate.value_or(low) < low) overview.notable.push_back(*row);
+    }
+    addLine(overview.workloads,
+            {words("workload", key.first),
+             words("model", key.second),
+             {"devices", std::to_string(rows.size())},
+             {"lowest", at(0)},
+             {"median", at(rates.size() / 2)},
+             {"highest", at(rates.size() - 1)},
+             words("unit", rows.front()->unit),
+             {"failed", std::to_string(failures)}},
+            failures > 0);
+  }
+  std::ranges::stable_sort(overview.notable, std::greater{}, &Row::verdict);
+  return overview;
 }
 
 }  // namespace bbp::calibration

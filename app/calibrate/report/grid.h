@@ -29,4 +29,13 @@ Grid errorGrid(const Calibration& calibration);
 // Without the rows that were skipped.
 Grid resultGrid(const Calibration& calibration);
 
+// For many devices: a line for each workload and model, and the results that stand out because they
+// failed, or lie more than half the tolerance below their median. Failures come first.
+struct Overview {
+  Grid workloads;
+  std::vector<Row> notable;
+};
+
+Overview overviewOf(const Calibration& calibration);
+
 }  // namespace bbp::calibration

@@ -11,8 +11,6 @@
 
 namespace bbp::calibration {
 
-inline bool failed(const Row& row) { return row.verdict > CheckStatus::kOk; }
-
 // A device that hung or failed may have only its first reading.
 Count latestCount(const Device& device, const CounterFacts& facts);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "app/calibrate/report/grid.h"
 #include "app/calibrate/report/phrases.h"
@@ -58,11 +59,50 @@ std::string wrapped(std::string line) {
   return text + line + '\n';
 }
 
+// `grid` has a line for each device.
+Grid linesOfDevices(Grid grid, const std::set<std::size_t>& devices) {
+  for (Column& column : grid.columns) {
+    std::vector<std::string> cells;
+    for (const std::size_t device : devices) cells.push_back(column.cells[device]);
+    column.cells = std::move(cells);
+  }
+  grid.failing.resize(devices.size());
+  return grid;
+}
+
+// The given devices, and all rows of `calibration`.
+std::string inDetail(const Calibration& calibration, const std::set<std::size_t>& devices) {
+  std::string text;
+  for (const auto gridOf : {deviceGrid, boardGrid, errorGrid}) {
+    text += laidOut(linesOfDevices(gridOf(calibration), devices));
+  }
+  return text + laidOut(resultGrid(calibration));
+}
+
+std::string inBrief(Calibration calibration) {
+  constexpr std::size_t kMostNotable = 24;
+  Overview overview = overviewOf(calibration);
+  const std::size_t notable = overview.notable.size();
+  calibration.rows = std::move(overview.notable);
+  calibration.rows.resize(std::min(notable, kMostNotable));
+  std::set<std::size_t> devices;
+  for (const Row& row : calibration.rows) devices.insert(row.device);
+  const std::string text =
+      laidOut(overview.workloads) +
+      fmt::format("Standing out: {}{}. --csv and --report give every result.\n\n",
+                  counted(notable, "result"),
+                  notable > kMostNotable ? fmt::format(", of which {} follow", kMostNotable) : "");
+  return devices.empty() ? text : text + inDetail(calibration, devices);
+}
+
 }  // namespace
 
 std::string toTable(const Calibration& calibration) {
-  std::string text = laidOut(deviceGrid(calibration)) + laidOut(boardGrid(calibration)) +
-                     laidOut(errorGrid(calibration)) + laidOut(resultGrid(calibration));
+  constexpr std::size_t kMostDevicesInDetail = 4;
+  std::set<std::size_t> all;
+  for (std::size_t device = 0; device < calibration.devices.size(); ++device) all.insert(device);
+  std::string text =
+      all.size() <= kMostDevicesInDetail ? inDetail(calibration, all) : inBrief(calibration);
   for (const std::string& skip : skipsOf(calibration)) {
     text += wrapped("Skipped " + printable(skip));
   }

@@ -60,7 +60,7 @@ Result checkSieve([[maybe_unused]] Backend& backend, u64 seed) {
 #if BBPPI_HAVE_CUDA
   if (backend.info().kind == DeviceKind::kGpu) {
     GpuSieve sieve(SieveTuning::forCurrentDevice());
-    // The coarse sieve starts by 2^47. Much further up, the sieving primes take seconds to find.
+    // Buckets are in use by 2^52. Much further up, the sieving primes take seconds to find.
     return checkPrimes({25, 32, 42, 52}, 20'000'000, seed,
                        [&](Range range) { return gpuPrimesMismatch(sieve, range); });
   }
@@ -92,6 +92,7 @@ std::vector<Check> listChecks() {
     all.push_back({fmt::format("twin_hash_{}", name(arithmetic)),
                    std::bind(checkTwinAndHash, _1, arithmetic, _2)});
   }
+  all.push_back({"tensor_formats", checkFormats, true});
   for (const std::string_view kernel : kTunedKernels) {
     all.push_back({std::string(kernel), std::bind(checkMatrixKernel, _1, kernel, _2), true});
   }

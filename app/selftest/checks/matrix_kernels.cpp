@@ -1,10 +1,12 @@
 #include "app/selftest/checks/matrix_kernels.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <span>
 #include <stdexcept>
 
+#include "gemm_kernels/formats/check.h"
 #include "gemm_kernels/workload.h"
 
 namespace bbp::selftest {
@@ -64,6 +66,19 @@ Result checkMatrixKernel(const Backend& backend, std::string_view kernel, std::u
   }
   return {CheckStatus::kOk,
           fmt::format("{} shapes, with exact and with random inputs", shapes.size())};
+}
+
+Result checkFormats(const Backend& backend, std::uint64_t seed) {
+  if (backend.info().kind != DeviceKind::kGpu) return {CheckStatus::kSkipped, "a GPU is needed"};
+  const gemm::FormatCheck found = gemm::checkTensorFormats(seed);
+  if (found.mismatch) return {CheckStatus::kWrong, *found.mismatch};
+  std::string detail =
+      fmt::format("{} on {} SMs", fmt::join(found.checked, ", "), found.multiprocessors);
+  if (!found.leftOut.empty()) {
+    detail += fmt::format("; NOT {}, which this build cannot check on this GPU",
+                          fmt::join(found.leftOut, ", "));
+  }
+  return {found.checked.empty() ? CheckStatus::kSkipped : CheckStatus::kOk, detail};
 }
 
 }  // namespace bbp::selftest

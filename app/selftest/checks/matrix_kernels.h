@@ -1,4 +1,4 @@
-// The tuned matrix kernels against a reference in doubles.
+// The tuned matrix kernels against a reference in doubles, and the tensor cores in every format.
 #pragma once
 
 #include <array>
@@ -18,5 +18,8 @@ inline constexpr auto kTunedKernels = std::to_array<std::string_view>(
      "hgemm_fp16/wmma_pipelined", "spmm/wgmma_sp", "spmm/mma_sp_swizzled"});
 
 Result checkMatrixKernel(const Backend& backend, std::string_view kernel, std::uint64_t seed);
+
+// As gemm::checkTensorFormats().
+Result checkFormats(const Backend& backend, std::uint64_t seed);
 
 }  // namespace bbp::selftest

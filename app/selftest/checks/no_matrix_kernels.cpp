@@ -8,4 +8,8 @@ Result checkMatrixKernel(const Backend& /*backend*/, std::string_view /*kernel*/
   return {CheckStatus::kSkipped, "this build has no CUDA"};
 }
 
+Result checkFormats(const Backend& backend, std::uint64_t seed) {
+  return checkMatrixKernel(backend, "", seed);
+}
+
 }  // namespace bbp::selftest

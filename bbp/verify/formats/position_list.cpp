@@ -31,13 +31,28 @@ bool isHeading(std::string_view line) {
   return !hasNumeral || (start.size() > 2 && std::ranges::all_of(start.substr(0, 2), isLetter));
 }
 
-ListLayout layoutUnder(std::string_view heading) {
-  ListLayout layout;
+std::string_view separatorIn(std::string_view heading) {
   for (const std::string_view separator : {"\t", ";", ","}) {
-    if (heading.find(separator) == std::string_view::npos) continue;
-    layout.separator = separator;
-    break;
+    if (heading.find(separator) != std::string_view::npos) return separator;
   }
+  return "\t";
+}
+
+// Text above a known heading is a title. Without one, any text may be a bad position.
+void dropTitles(Lines& lines) {
+  const auto isKnown = [](const std::string& name) {
+    return meaningAsPosition(lowered(name)) != Meaning::kUnknown;
+  };
+  for (auto line = lines.begin(); line != lines.end() && isHeading(line->text); ++line) {
+    if (isComment(*line)) continue;
+    const Cells names =
+        within(line->name(), [&] { return cellsOf(line->text, separatorIn(line->text)); });
+    if (std::ranges::any_of(names, isKnown)) return void(lines.erase(lines.begin(), line));
+  }
+}
+
+ListLayout layoutUnder(std::string_view heading) {
+  ListLayout layout{separatorIn(heading)};
   const Cells names = cellsOf(heading, layout.separator);
   std::vector<int> fits;
   for (const std::string& name : names)
@@ -68,13 +83,17 @@ std::uint64_t positionOnLine(std::string_view line, const ListLayout& layout) {
         "it has more cells than there are headings: head the column of positions 'position', and "
         "put a number with commas in quotes");
   }
+  if (std::ranges::any_of(cells, [](const std::string& cell) { return lowered(cell) == "total"; }))
+    refuse("a total is no position: remove that row");
   return positionIn(withPlainSpaces(cellAt(cells, layout.column)));
 }
 
 std::vector<std::uint64_t> positionsIn(std::string_view content, std::uint64_t last) {
   std::vector<std::uint64_t> positions;
   std::optional<ListLayout> layout;
-  for (const Line& line : linesOf(content)) {
+  Lines lines = linesOf(content);
+  dropTitles(lines);
+  for (const Line& line : lines) {
     const bool hintsAtSeparator = !layout && line.text.starts_with("sep=");  // for Excel
     if (isComment(line) || trimmed(line.text, kEmptyCells).empty() || hintsAtSeparator) continue;
     within(line.name(), [&] {

@@ -8,6 +8,7 @@
 
 #include "app/calibrate/data/file.h"
 #include "app/calibrate/measure/sampler.h"
+#include "app/calibrate/report/reports.h"
 #include "app/calibrate/reporter.h"
 #include "tests/app/calibrate/fake_device.h"
 #include "tests/app/running.h"
@@ -65,6 +66,37 @@ INSTANTIATE_TEST_SUITE_P(Calibrate, FaultyGpu,
                            const std::string all = test.param.characters;
                            return all.substr(all.rfind(',') + 1);
                          });
+
+TEST(Calibrate, MeasuresAgainBeforeItCallsADeviceSlow) {
+  const Finished run = onFakes(0, "sound,disturbed,sound");
+  EXPECT_EQ(run.code, 0) << run;
+  EXPECT_EQ(occurrences(run.err, "measuring it again"), 2) << run;
+  EXPECT_EQ(occurrences(onFakes(0, "sound,sound").err, "again"), 0);
+}
+
+TEST(Calibrate, MeasuresTheLinksOfAHostInTurns) {
+  const Finished run =
+      shell(fmt::format("'{}' crowded,crowded --only host_link --json", BBPPI_FAKE_CALIBRATE));
+  ASSERT_EQ(run.code, 0) << run;
+  for (const calibration::Row& row : calibration::fromJson(run.out).rows)
+    EXPECT_EQ(row.rate, test::kFakeRate);
+}
+
+TEST(Calibrate, BlamesAStickyErrorOnTheRankUnlessThatHasOneGpu) {
+  const Finished shared = onFakes(0, "sticky,sticky,sticky", "--quiet");
+  EXPECT_EQ(shared.code, 1);
+  EXPECT_EQ(occurrences(shared.err, "an illegal address"), 1) << shared;
+  EXPECT_THAT(shared.err, AllOf(testing::EndsWith("would tell which\n"), Not(HasSubstr("(GPU-"))));
+  EXPECT_THAT(shared.out, testing::EndsWith("did not run on 3 devices)\n"));
+  EXPECT_THAT(onFakes(2, "sound,sticky").err,
+              AllOf(HasSubstr("(GPU-1)"), Not(HasSubstr("any GPU"))));
+}
+
+TEST(Calibrate, ShowsManyDevicesByWorkloadAndThoseThatStandOut) {
+  const Finished run = onFakes(0, "sound,sound,sound,sound,slow,sound,sound,sound,sound");
+  EXPECT_THAT(run.out, AllOf(testing::ContainsRegex("sieve +Fake +9 +333 G +1.00 T +1.00 T"),
+                             HasSubstr("2 results"), HasSubstr("GPU-4"), Not(HasSubstr("GPU-3"))));
+}
 
 TEST(Calibrate, FailsWithTooFewGpusButMeasuresThem) {
   const Finished run = onFakes(2, "sound,sound", "--expect-gpus 3 --csv");
@@ -230,6 +262,8 @@ TEST(Calibrate, ReportsWhatItHasWhenInterrupted) {
   const Finished run = running.finish();
   EXPECT_EQ(run.code, 1) << run;
   EXPECT_THAT(calibration::fromJson(run.out).problems, testing::Contains(HasSubstr("interrupted")));
+  EXPECT_THAT(run.err, Not(HasSubstr("did not run")));
+  EXPECT_THAT(toTable(calibration::fromJson(run.out)), Not(HasSubstr("failed")));
 }
 
 TEST(Calibrate, MeasuresTheCpuAndFeedsARun) {

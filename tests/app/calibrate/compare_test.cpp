@@ -243,6 +243,15 @@ TEST(Forecast, TakesEachDevicesFasterArithmetic) {
   EXPECT_DOUBLE_EQ(estimates[1].hint.speed, CostModel(spec).cost(wholeRange(spec)) / 20);
 }
 
+TEST(Compare, LinksThatCopiedAtOnceAreJudgedOnlyAmongHostsWithAsManyGpus) {
+  Calibration calibration = withRates({55, 55, 55, 45, 45}, "host_link");
+  calibration.devices[4].host = calibration.devices[3].host;
+  Calibration inTurns = calibration;
+  EXPECT_THAT(verdictsOf(calibration), testing::Each(kOk));
+  for (Row& row : inTurns.rows) row.revision = kRevisionInTurns;
+  EXPECT_THAT(verdictsOf(inTurns), ElementsAre(kOk, kOk, kOk, kSlow, kSlow));
+}
+
 TEST(Forecast, KeepsToTheArithmeticThatIsAskedOrNeeded) {
   EXPECT_DOUBLE_EQ(estimatesOf(twoKinds(), specAt(kPosition, Arithmetic::kFp64)).at(1).seconds,
                    100);

@@ -35,7 +35,8 @@ TEST_F(Series, AListIsReadAsSpreadsheetsSaveIt) {
        {"1000000\n1\n", "\xEF\xBB\xBFPosition\r\n1,000,000\r\n1\r\n\r\n", "1e6\r1",
         "# mine\n\"1,000,000\",\n1,\n,\n", "id,Start position,note\n7,1E+06,\"a, b\"\n8,1,\n",
         "sep=;\nname;position\nx;1,00E+06\ny;1\n", "n\n1\u00A0000\u00A0000\n1.0\n",
-        ",position\n0,1000000\n1,1\n", "position\tdigits\n1000000\t26C6\n1\n"}) {
+        ",position\n0,1000000\n1,1\n", "position\tdigits\n1000000\t26C6\n1\n",
+        "Samples of 2026,\n,\nname,position\nx,1e6\ny,1\n"}) {
     const Finished run = onList(text);
     EXPECT_EQ(run.out + run.err, "1000000\t26C6\n1\t243F\n") << text;
   }
@@ -56,6 +57,8 @@ TEST_F(Series, ABadLineIsRefusedByItsNumberBeforeAnyWork) {
                                     {"1,2\n", "line 1"},
                                     {"position,n\n1,000,7\n", "line 2: it has more cells"},
                                     {"position\n", "no position"},
+                                    {"n\nNaN\n1\n", "line 2"},
+                                    {"n,position\nx,1\nTotal,1\n", "line 3: a total"},
                                     {"n,position\n1,\n", "line 2: the position is missing"}}) {
     expectFailure(onList(text), 1, cause);
   }

@@ -45,7 +45,7 @@ TEST(SelftestReport, GivesOneLineToACheckThatPassed) {
   const SelftestResults results = allPassed(gpus(3));
   EXPECT_EQ(checkLines(results, 0),
             "wide_products              ok           3 of 3 devices passed\n");
-  EXPECT_EQ(closingLines(results, 2), "Passed: 3 devices: 24 of 24 checks passed, in 2.0 s\n");
+  EXPECT_EQ(closingLines(results, 2), "Passed: 3 devices: 25 of 25 checks passed, in 2.0 s\n");
   EXPECT_EQ(results.exitCode(), ExitCode::kDone);
 }
 
@@ -59,7 +59,7 @@ TEST(SelftestReport, NamesEachDeviceThatDidNotPass) {
                            WRONG        host node1, rank 1: GPU Fake (GPU-1): it lacks 13
                            hung         host node3, rank 3: GPU Fake (GPU-3): silent
 )");
-  EXPECT_THAT(closingLines(results, 2), StartsWith("WRONG: 3 of 4 devices did not pass: 23 of 24"));
+  EXPECT_THAT(closingLines(results, 2), StartsWith("WRONG: 3 of 4 devices did not pass: 24 of 25"));
 
   const auto json = nlohmann::json::parse(selftestJson(results, 2));
   EXPECT_EQ(json["verdict"], "wrong");

@@ -11,6 +11,8 @@
 
 #include "bbp/api/compute.h"
 #include "bbp/cpu/cpu_backend.h"
+#include "bbp/cuda/shared_library.h"
+#include "tests/bbp/devices.h"
 #include "tests/support/fake_backend.h"
 #include "tests/support/scratch_folder.h"
 
@@ -193,6 +195,17 @@ TEST(Library, LeavesItsHostAlone) {
   std::fesetround(FE_TONEAREST);
   EXPECT_EQ(std::signal(SIGTERM, SIG_DFL), SIG_DFL);
   EXPECT_EQ(result.digits, kAtMillion);
+}
+
+TEST(GpuLibrary, MakesNoGpuCurrentOnTheCallersThread) {
+  BBP_SKIP_WITHOUT_GPU();
+  const auto contextAfterRun = [] {
+    EXPECT_EQ(compute(kMillion, {.backend = Backend::kGpu}).digits, kAtMillion);
+    void* context = nullptr;
+    bbp::cuda::SharedLibrary("libcuda.so.1").call("cuCtxGetCurrent", &context);
+    return context;
+  };
+  EXPECT_EQ(std::async(std::launch::async, contextAfterRun).get(), nullptr);
 }
 
 TEST(Library, ServesSeveralThreadsAtOnce) {

@@ -1,4 +1,4 @@
-#include "bbp/decimal/memory.h"
+#include "bbp/util/memory.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "bbp/gpu/built_code.h"
+
 namespace bbp {
 namespace {
 
@@ -68,6 +70,33 @@ struct Layout {
     return threads;
   }
 };
+
+TEST(Placement, WarnsARunUnderSlurmOfHostsThatSeeFewerGpus) {
+  Layout layout;
+  EXPECT_THAT(layout.host("n1", "abcd").host("n2", "e").placement().warnings, IsEmpty());
+  layout.rankInfos[0].gpuGrant = "SLURM_JOB_GPUS=0,1,2,3";
+  EXPECT_THAT(layout.placement().warnings,
+              ElementsAre(AllOf(HasSubstr("n2 has 1"), HasSubstr("--gpus-per-task"))));
+}
+
+TEST(Placement, FallsBackToTheCpuWhereTheBuildHasNoCodeThatRuns) {
+  const auto why = [](std::string_view architectures, int capability, int driver) {
+    return whyCannotRun({architectures, 12080}, "card", capability, driver);
+  };
+  EXPECT_EQ(why("75-real 80-real", 86, 12000), "");
+  EXPECT_EQ(why("75-virtual", 90, 12080), "");
+  EXPECT_EQ(why("native", 90, 12000), "");
+  EXPECT_THAT(why("75-virtual", 90, 12040),
+              AllOf(HasSubstr("12.8"), HasSubstr("update the driver")));
+  EXPECT_THAT(why("80", 90, 12040), HasSubstr("only PTX"));
+  for (const char* architectures : {"80-real", "90a", "103"}) {
+    EXPECT_THAT(why(architectures, 100, 13000), HasSubstr("no code: build with"));
+  }
+  Layout layout;
+  layout.rank("a").scans[0].gpus[0].whyUnusable = why("90", 86, 13000);
+  EXPECT_THAT(layout.placement().warnings, ElementsAre(HasSubstr("-DCMAKE_CUDA_ARCHITECTURES=86")));
+  EXPECT_THAT(layout.threads(), ElementsAre(kCoresOfHost));
+}
 
 TEST(Placement, MissesGpusThatTheJobWasGiven) {
   Layout layout;

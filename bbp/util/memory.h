@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <filesystem>
 
-namespace bbp::decimal {
+namespace bbp {
 
 // The least that the machine, the control groups and ulimit leave. Cached files count as free.
 // `root` holds proc/ and sys/.
 std::uint64_t availableMemory(const std::filesystem::path& root = "/");
 
-}  // namespace bbp::decimal
+}  // namespace bbp
