@@ -18,7 +18,7 @@ if(BBPPI_CLI AND NOT CMAKE_CROSSCOMPILING)  # it takes running the program
   install(FILES ${man_page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 endif()
 # Laid out as in the source tree, so that the manual's links hold.
-install(FILES CHANGELOG.md LICENSE README.md TYPE DOC)
+install(FILES CHANGELOG.md LICENSE NOTICES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bbppi)

@@ -8,7 +8,8 @@ if(NOT shlibdeps OR NOT file_program)
 endif()
 
 set(share ${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share)
-file(COPY_FILE ${share}/doc/bbppi/LICENSE ${share}/doc/bbppi/copyright)
+execute_process(COMMAND ${CMAKE_COMMAND} -E cat LICENSE NOTICES OUTPUT_FILE copyright
+                WORKING_DIRECTORY ${share}/doc/bbppi COMMAND_ERROR_IS_FATAL ANY)
 
 string(TIMESTAMP now "%a, %d %b %Y %H:%M:%S +0000" UTC)
 file(WRITE ${share}/doc/bbppi/changelog

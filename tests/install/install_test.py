@@ -25,6 +25,7 @@ class InstalledTree(unittest.TestCase):
             "share/man/man1/bbppi.1",
             "share/bash-completion/completions/bbppi",
             "share/doc/bbppi/LICENSE",
+            "share/doc/bbppi/NOTICES",
             "share/doc/bbppi/docs/commands.md",
         ):
             self.assertTrue((self.prefix / name).is_file(), name)

@@ -35,6 +35,10 @@ class DebianPackage(unittest.TestCase):
         contents = run("dpkg-deb", "--contents", package)
         for name in ("usr/bin/bbppi", "man1/bbppi.1.gz", "doc/bbppi/copyright", "bbppi/bbppi.h"):
             self.assertIn(f"/{name}\n", contents)
+        run("dpkg-deb", "--extract", package, package.parent / "tree")
+        notices = (package.parent / "tree/usr/share/doc/bbppi/copyright").read_text("utf-8")
+        for holder in ("The bbppi authors", "Niels Lohmann", "NVIDIA Corporation"):
+            self.assertIn(holder, notices)
 
 
 class SourceArchive(unittest.TestCase):
