@@ -82,13 +82,26 @@ def write_tables(figures: Figures) -> None:
     fill_markers(PAGE, {"rates": f"{opening}\n\n{rate_table(figures)}", "forecasts": forecasts})
 
 
+def anonymous(calibration: Figures) -> Figures:
+    """Without what tells one card or machine from another."""
+    blanks = {"host": "example", "uuid": None, "pci": None, "serial": None}
+    parts = {
+        part: [row | {key: blanks[key] for key in blanks.keys() & row} for row in calibration[part]]
+        for part in ("ranks", "devices", "results")
+    }
+    return {key: value for key, value in (calibration | parts).items() if key != "wall"}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--data", type=Path, help="keep the figures here; reuse them if it exists")
+    parser.add_argument("--example", type=Path, help="write the calibration here, for publishing")
     arguments = parser.parse_args()
     figures = kept_or_measured(arguments.data, lambda: measure(str(arguments.build / "bbppi")))
     write_tables(figures)
+    if arguments.example:
+        arguments.example.write_text(json.dumps(anonymous(figures["first"])) + "\n")
     if max(map(abs, differences(figures))) > AGREEMENT:
         raise SystemExit("the two calibrations differ by more than 5%")
     if figures["code"] != 4:

@@ -2,7 +2,7 @@
 """Measures bbppi and writes docs/performance.md, with its plot.
 
 Measured sections are kept in a JSON file, so that some can be repeated alone, or the page written
-on another machine. All of them take about six minutes on an H200.
+on another machine. All of them take about ten minutes on an H200.
 """
 
 import argparse
@@ -11,7 +11,10 @@ from pathlib import Path
 
 from measure import Bench, Figures
 
-SECTIONS = ("gpu", "peer", "launch", "benchmarks", "memory", "cpu", "ranks")
+SECTIONS = (
+    *("gpu", "peer", "launch", "benchmarks", "plan", "windows", "memory"),
+    *("cpu", "ranks", "loop"),
+)
 
 
 def main() -> None:

@@ -3,9 +3,11 @@
 import csv
 import json
 import os
+import random
 import re
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -64,12 +66,11 @@ def output_of(command: list[str], folder: Path | None = None) -> str:
     return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def profiled(command: list[str], metrics: list[str], *options: str) -> tuple[list[Figures], str]:
-    """The metrics of each kernel launch, from Nsight Compute, and all that was printed."""
-    profiler = ["ncu", "--clock-control=none", "--csv", "--page=raw", "--print-units=base"]
-    text = output_of([*profiler, *options, "--metrics", ",".join(metrics), *command])
-    _, *rows = csv.DictReader(line for line in text.splitlines() if line.startswith('"'))
-    return [{name: float(row[name].replace(",", "")) for name in metrics} for row in rows], text
+def wall_seconds(command: list[str]) -> tuple[float, str]:
+    """The time of a whole process, and its output."""
+    start = time.perf_counter()
+    text = output_of(command)
+    return time.perf_counter() - start, text
 
 
 def median_of_three(seconds_of_run: Callable[[], float]) -> float:
@@ -121,12 +122,46 @@ class Bench:
         return {options: self.timed(f"{options} --backend cpu") for options in CPU_RUNS}
 
     def launch(self) -> Figures:
-        def run() -> float:
-            start = time.perf_counter()
-            output_of(["mpirun", *self.command("--digit 1e10")])
-            return time.perf_counter() - start
+        command = ["mpirun", *self.command("--digit 1e10")]
+        seconds = median_of_three(lambda: wall_seconds(command)[0])
+        return {"seconds": seconds, "cores": os.cpu_count()}
 
-        return {"seconds": median_of_three(run), "cores": os.cpu_count()}
+    def plan(self) -> Figures:
+        """The time of each file of a plan."""
+        with tempfile.TemporaryDirectory() as folder:
+            output_of(self.command(f"plan {folder} --digit 1e13 --parts 16"))
+            files = sorted(Path(folder).glob("*.ckpt"))
+            results = [json.loads(output_of(self.command(f"--checkpoint {f}"))) for f in files]
+        return {"seconds": [result["seconds"]["compute"] for result in results]}
+
+    def windows(self) -> Figures:
+        """A long window, which `verify` then checks, and a list of positions."""
+        with tempfile.TemporaryDirectory() as folder:
+            digits, positions = Path(folder, "digits.txt"), Path(folder, "positions.txt")
+            window, text = wall_seconds(self.command("--digit 1e10 --count 1e6 --backend gpu"))
+            result = json.loads(text)
+            digits.write_text(result["digits"])
+            check, _ = wall_seconds(self.command(f"verify {digits} --from 1e10"))
+            drawn = random.Random(1).sample(range(1, 10**9), 10_000)
+            positions.write_text("".join(f"{position}\n" for position in drawn))
+            listed, _ = wall_seconds(self.command(f"--positions {positions} --backend gpu"))
+        device = result["workers"][0]["name"]
+        return {"device": device, "window": window, "check": check, "list": listed}
+
+    def loop(self) -> Figures:
+        """A window on the CPU, against a loop of runs that must give the same digits."""
+
+        def digits_of(position: int, count: int) -> tuple[float, str]:
+            options = f"--digit {position} --count {count} --backend cpu"
+            seconds, text = wall_seconds(self.command(options))
+            return seconds, json.loads(text)["digits"]
+
+        window, digits = digits_of(10**8, 10**5)
+        runs = [digits_of(10**8 + offset, 1000) for offset in range(0, 10**5, 1000)]
+        if digits != "".join(piece for _, piece in runs):
+            raise RuntimeError("the window and the loop differ")
+        loop = sum(seconds for seconds, _ in runs)
+        return {"window": window, "loop": loop, "cores": len(os.sched_getaffinity(0))}
 
     def ranks(self) -> Figures:
         """Single-thread CPU ranks under mpirun, against as many threads of one process."""

@@ -1,6 +1,7 @@
 """Turns the measured figures into the page and its plot."""
 
 from pathlib import Path
+from statistics import fmean
 from string import Template
 
 from measure import CPU_RUNS, Figures
@@ -82,6 +83,22 @@ def cpu_fields(runs: Figures) -> dict[str, str]:
     }
 
 
+def window_fields(figures: Figures) -> dict[str, str]:
+    gpu, cpu = figures["windows"], figures["loop"]
+    rows = {
+        f"1e6 digits at 1e10, {gpu['device']}": gpu["window"],
+        "Their check by `verify --from`": gpu["check"],
+        "10,000 random positions below 1e9": gpu["list"],
+        f"1e5 digits at 1e8, {cpu['cores']} CPU cores": cpu["window"],
+        "The same as a loop of 100 runs": cpu["loop"],
+    }
+    costs = (figures["benchmarks"][f"lengthOfRun/{n}"]["seconds"] for n in (1000, 3000, 6000))
+    return {
+        "windows": table(["Job", "Seconds"], ([job, number(s)] for job, s in rows.items())),
+        "lengths": "{}, {} and {}".format(*map(number, costs)),
+    }
+
+
 def write_page(figures: Figures, docs: Path) -> None:
     runs = dict(figures["gpu"])
     gpu = next(iter(runs.values()))["device"]
@@ -95,9 +112,12 @@ def write_page(figures: Figures, docs: Path) -> None:
         [f"`{name}`", str(peak["gpu"] or ""), str(peak["host"])]
         for name, peak in figures["memory"].items()
     )
+    parts = figures["plan"]["seconds"]
     checked = runs["--digit 1e11 --verify"]["seconds"]
     page = Template((Path(__file__).parent / "performance.md.in").read_text()).substitute(
         benchmark_fields(figures["benchmarks"], curves["By prime"]) | cpu_fields(figures["cpu"]),
+        **window_fields(figures),
+        dearest_part=f"{max(parts) / fmean(parts):.2f}",
         gpu=gpu,
         cores=figures["launch"]["cores"],
         launch=f"{figures['launch']['seconds']:.2f}",

@@ -1,6 +1,10 @@
 """Runs the manual's `console` blocks, and checks every other command line against --help.
 
-docs/installing.md gives the rules for writing an example.
+- A page's `$` commands run in order in one scratch folder, each in its own shell. The folder has
+  build/, examples/ and tests/data/, and `bbppi` is on PATH.
+- Standard output and error together must be what is shown, where `…` stands for any text. A command
+  with no output shown must exit 0, and `echo $?` shows any other code.
+- A command is not run if its comment has the word GPU, GPUs, cluster or hours.
 """
 
 import os
