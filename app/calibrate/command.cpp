@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "app/calibrate/benchmarks/devices.h"
@@ -33,13 +34,14 @@ Examples:
   bbppi calibrate --compare nodes/*.json --expect-gpus 64 --report cluster.html
 )"};
 
-// False if the job cannot go on.
+// False if the job cannot go on. Where devices take turns, only those that seem `slow` repeat one.
 bool takeStep(mpi::LockstepJob& job, const calibration::Schedule& schedule, std::size_t index,
-              CalibrationReporter& reporter) {
+              const std::set<std::size_t>& slow, CalibrationReporter& reporter) {
   const calibration::Step step = schedule.step(index);
   const bool inTurns =
       step.kind == calibration::Step::Kind::kMeasure && schedule.trials.at(step.trial).inTurns;
-  const std::vector<mpi::StepResult> results = inTurns ? job.takeInTurns(index) : job.take(index);
+  const std::vector<mpi::StepResult> results =
+      inTurns ? job.takeInTurns(index, slow) : job.take(index);
   if (!results.empty()) reporter.note(results);
   return !results.empty();
 }
@@ -49,12 +51,13 @@ ExitCode measure(mpi::LockstepJob& job, const calibration::Schedule& schedule,
                  CalibrationReporter& reporter) {
   try {
     reporter.begin(job.start());
-    const auto take = [&](std::size_t index) { return takeStep(job, schedule, index, reporter); };
-    for (std::size_t index = 0; index < schedule.steps() && take(index); ++index) {
+    for (std::size_t index = 0; index < schedule.steps(); ++index) {
+      if (!takeStep(job, schedule, index, {}, reporter)) break;
       const calibration::Step step = schedule.step(index);
       for (std::size_t round = 1; step.endsRound && round < schedule.mostRounds(); ++round) {
-        if (!reporter.anySeemsSlow(step.trial) ||
-            !std::ranges::all_of(schedule.measuringSteps(step.trial, round), take))
+        const std::set<std::size_t> slow = reporter.thoseThatSeemSlow(step.trial);
+        const auto take = [&](std::size_t i) { return takeStep(job, schedule, i, slow, reporter); };
+        if (slow.empty() || !std::ranges::all_of(schedule.measuringSteps(step.trial, round), take))
           break;
       }
     }

@@ -98,14 +98,17 @@ void CalibrationReporter::note(const std::vector<mpi::StepResult>& results) {
   announce(results.front().step);
 }
 
-bool CalibrationReporter::anySeemsSlow(std::size_t trial) const {
+std::set<std::size_t> CalibrationReporter::thoseThatSeemSlow(std::size_t trial) const {
   const Calibration found = judged(collector_.value().ofTrial(trial));
-  const auto slow = std::ranges::count(found.rows, CheckStatus::kSlow, &calibration::Row::verdict);
-  if (slow > 0 && observer_.note) {
-    observer_.note(fmt::format("measuring it again, for {} that may be slow",
-                               counted(static_cast<std::uint64_t>(slow), "device")));
+  std::set<std::size_t> slow;
+  for (const calibration::Row& row : found.rows) {
+    if (row.verdict == CheckStatus::kSlow) slow.insert(row.device);
   }
-  return slow > 0;
+  if (!slow.empty() && observer_.note) {
+    observer_.note(
+        fmt::format("measuring it again, for {} that may be slow", counted(slow.size(), "device")));
+  }
+  return slow;
 }
 
 void CalibrationReporter::saveInterim(std::size_t step) {

@@ -26,7 +26,7 @@ class CalibrationReporter {
   void note(const std::vector<mpi::StepResult>& results);  // of one step; not empty
 
   // By its peers or the baseline. It says so, too.
-  [[nodiscard]] bool anySeemsSlow(std::size_t trial) const;
+  [[nodiscard]] std::set<std::size_t> thoseThatSeemSlow(std::size_t trial) const;
 
   ExitCode conclude(bool interrupted);
 

@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <filesystem>
 #include <stdexcept>
+#include <tuple>
+#include <utility>
 
 #include "bbp/checkpoint/line_reader.h"
 #include "bbp/util/file.h"
@@ -57,6 +59,7 @@ WindowsHeader parseHeader(const std::string& line) {
   header.method = words.word(methodNamed);
   header.formula = words.word(formulaNamed);
   header.verify = words.takeLabel("verify");
+  if (words.takeLabel("audit")) header.audit = words.number<double>();
   windows.listed = words.takeLabel("listed");
   for (auto left = words.number<std::uint64_t>(); left > 0; --left) {
     windows.positions.push_back(words.number<std::uint64_t>());
@@ -71,23 +74,26 @@ WindowsHeader parseHeader(const std::string& line) {
 
 std::string formatHeader(const WindowsHeader& header) {
   const Windows& windows = header.windows;
-  return fmt::format("{}{} {} {} {} {}{}{} {} {}", kWindowLogSignature, kLogVersion, windows.count,
-                     header.pieceDigits, name(header.method), name(header.formula),
-                     header.verify ? " verify" : "", windows.listed ? " listed" : "",
-                     windows.positions.size(), fmt::join(windows.positions, " "));
+  return fmt::format(
+      "{}{} {} {} {} {}{}{}{} {} {}", kWindowLogSignature, kLogVersion, windows.count,
+      header.pieceDigits, name(header.method), name(header.formula), header.verify ? " verify" : "",
+      header.audit > 0 ? fmt::format(" audit {}", header.audit) : "",
+      windows.listed ? " listed" : "", windows.positions.size(), fmt::join(windows.positions, " "));
+}
+
+bool startsWith(const std::string& path, std::string_view signature) {
+  std::error_code ignored;
+  std::string start(signature.size(), ' ');
+  return std::filesystem::is_regular_file(path, ignored) &&
+         std::ifstream(path).read(start.data(), std::ssize(start)) && start == signature;
 }
 
 }  // namespace
 
-bool isWindowLog(const std::string& path) {
-  std::error_code ignored;
-  std::string start(kWindowLogSignature.size(), ' ');
-  return std::filesystem::is_regular_file(path, ignored) &&
-         std::ifstream(path).read(start.data(), std::ssize(start)) && start == kWindowLogSignature;
-}
+bool isWindowLog(const std::string& path) { return startsWith(path, kWindowLogSignature); }
 
 LogContents readWindowLog(const std::string& path,
-                          const std::function<void(std::string_view)>& visit) {
+                          const std::function<void(const LogContents&)>& beforeWindow) {
   std::ifstream file(path, std::ios::binary);
   LogContents contents;
   try {
@@ -99,6 +105,7 @@ LogContents readWindowLog(const std::string& path,
   }
   const Windows& windows = contents.header.windows;
   while (contents.digits < windows.digits()) {
+    if (beforeWindow && contents.digits % windows.count == 0) beforeWindow(contents);
     const std::optional<std::string> digits = nextLine(file, contents);
     if (!digits) break;
     const std::uint64_t left = windows.count - contents.digits % windows.count;
@@ -107,11 +114,38 @@ LogContents readWindowLog(const std::string& path,
     }
     ++contents.pieces;
     contents.digits += digits->size();
-    if (visit) visit(*digits);
   }
   // A failed read is no end of the file, after which the rest would be cut off.
   if (file.bad()) throw std::system_error(errno, std::generic_category(), "cannot read " + path);
   return contents;
+}
+
+void replayWindowLog(const std::string& path, const std::function<void(std::string_view)>& visit) {
+  std::vector<std::pair<std::uint64_t, std::uint32_t>>
+      starts;  // the bytes and checksum before each
+  const LogContents whole = readWindowLog(
+      path, [&](const LogContents& read) { starts.emplace_back(read.bytes, read.checksum); });
+  const auto require = [&](bool sound) {
+    if (!sound)
+      throw std::runtime_error(path + " was damaged meanwhile: run the same command again");
+  };
+  const Windows& windows = whole.header.windows;
+  require(whole.digits == windows.digits());
+  std::vector<std::uint64_t> sorted = windows.positions;
+  std::ranges::sort(sorted);
+  std::ifstream file(path, std::ios::binary);
+  for (const std::uint64_t position : windows.positions) {
+    const auto place = std::ranges::lower_bound(sorted, position) - sorted.begin();
+    LogContents read;
+    std::tie(read.bytes, read.checksum) = starts.at(static_cast<std::size_t>(place));
+    file.seekg(static_cast<std::streamoff>(read.bytes));
+    while (read.digits < windows.count) {
+      const std::string digits = nextLine(file, read).value_or("");
+      require(!digits.empty());
+      read.digits += digits.size();
+      visit(digits);
+    }
+  }
 }
 
 WindowLog::WindowLog(const std::string& path, const WindowsHeader& header,
@@ -121,6 +155,10 @@ WindowLog::WindowLog(const std::string& path, const WindowsHeader& header,
     checksum_ = found->checksum;
     std::filesystem::resize_file(path, found->bytes);
   } else {
+    if (startsWith(path, "bbppi-checkpoint")) {
+      throw std::runtime_error(
+          path + " holds a single run: a list or a count above 1000 needs another name");
+    }
     refuseForeignFile(path, kLogKind);
     checkReplaceable(path, kLogKind);
     replaceFile(path, sealedLine(formatHeader(header), checksum_) + '\n');

@@ -1,6 +1,6 @@
 // The checkpoint of a series of windows: a line that says what is asked for, and then a line for
-// each piece of digits, in the order of the output. It only grows, so a save costs the same at any
-// size.
+// each piece of digits. It only grows, so a save costs the same at any size. The windows come from
+// the nearest on, so that those which share a run are saved together.
 #pragma once
 
 #include <cstdint>
@@ -30,6 +30,7 @@ struct WindowsHeader {
   Method method = Method::kPrime;
   Formula formula = kFastestFormula;
   bool verify = false;
+  double audit = 0;  // as asked for, or 0
 };
 
 struct LogContents {
@@ -46,9 +47,13 @@ inline constexpr std::string_view kWindowLogSignature = "bbppi-windows ";
 // By its first bytes. False if it cannot be read.
 bool isWindowLog(const std::string& path);
 
-// Visits the digits of each sound piece. Throws std::runtime_error if the first line is not sound.
+// Throws std::runtime_error if the first line is not sound. `beforeWindow` sees how far it has read
+// where each window begins.
 LogContents readWindowLog(const std::string& path,
-                          const std::function<void(std::string_view)>& visit = {});
+                          const std::function<void(const LogContents&)>& beforeWindow = {});
+
+// Visits the pieces of a whole log in the order of its positions. Throws std::runtime_error.
+void replayWindowLog(const std::string& path, const std::function<void(std::string_view)>& visit);
 
 // Failures are std::runtime_error. The caller holds the file's FileLock.
 class WindowLog {

@@ -20,7 +20,7 @@ struct DigitSpan {
 // The digits of the cheapest run for a long window that ends near `position`.
 std::uint64_t digitsOfRunAt(std::uint64_t position, DeviceKind kind);
 
-// Pieces are numbered in the order of the output.
+// Pieces are numbered in the order of the header's positions.
 std::uint64_t pieceCount(const WindowsHeader& header);
 DigitSpan pieceAt(const WindowsHeader& header, std::uint64_t number);
 

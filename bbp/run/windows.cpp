@@ -20,8 +20,12 @@ namespace {
 
 WindowsHeader newHeader(const WindowsRequest& request, DeviceKind kind) {
   const Request& common = request.common;
-  WindowsHeader header{request.windows, 0, common.method.value_or(Method::kPrime),
-                       common.formula.value_or(kFastestFormula), common.verify};
+  WindowsHeader header{request.windows,
+                       0,
+                       common.method.value_or(Method::kPrime),
+                       common.formula.value_or(kFastestFormula),
+                       common.verify,
+                       common.audit.value_or(0)};
   Windows& windows = header.windows;
   if (windows.positions.empty()) throw std::invalid_argument("there is no position");
   if (windows.count == 0) windows.count = static_cast<std::uint64_t>(common.count);
@@ -44,6 +48,8 @@ void requireSameSeries(const WindowsRequest& request, const WindowsHeader& store
   require(common.method.value_or(stored.method) == stored.method, "it has the other method");
   require(common.formula.value_or(stored.formula) == stored.formula, "it has the other formula");
   require(!common.verify || stored.verify, "it was begun without verifying");
+  require(common.audit.value_or(0) <= stored.audit,
+          "it was begun without that audit, and bbppi verify can check its output");
 }
 
 // For the progress alone: a digit costs about its position, and its part of a run's fixed costs.
@@ -57,6 +63,7 @@ Request commonOf(Request common, const WindowsHeader& header) {
   common.method = header.method;
   common.formula = header.formula;
   common.verify = header.verify;
+  if (header.audit > 0) common.audit = header.audit;
   return common;
 }
 
@@ -76,7 +83,8 @@ class WindowsJob {
 
   // From the piece with this number on.
   void compute(std::uint64_t piece, const DigitSink& sink) {
-    const WindowsHeader& header = result_->header;
+    WindowsHeader header = result_->header;
+    if (log_ != nullptr) std::ranges::sort(header.windows.positions);
     for (const std::uint64_t position : header.windows.positions) {
       done_.wholeCost += weightOf({position, header.windows.count});
     }
@@ -223,13 +231,9 @@ class WindowsJob {
 
 void replay(const std::string& path, const WindowsHeader& header, const DigitSink& sink) {
   std::uint64_t offset = 0;
-  readWindowLog(path, [&](std::string_view digits) {
+  replayWindowLog(path, [&](std::string_view digits) {
     sink(header, std::exchange(offset, offset + digits.size()), digits);
   });
-  if (offset == header.windows.digits()) return;
-  throw std::runtime_error(
-      fmt::format("{} was damaged meanwhile, after {}: run the same command again", path,
-                  describeDigits(offset)));
 }
 
 }  // namespace
@@ -243,7 +247,8 @@ std::string WindowsResult::describeGood() const {
   if (!windows.listed) {
     return fmt::format("{}, up to position {}", digits, windows.positions.front() + good - 1);
   }
-  return fmt::format("{}: those of the first {}", digits,
+  if (good < windows.count) return digits;
+  return fmt::format("{}: those of the {} {}", digits, logged ? "nearest" : "first",
                      counted(good / windows.count, "position"));
 }
 
@@ -283,6 +288,7 @@ WindowsResult computeWindows(const WindowsRequest& request, Transport& transport
     if (isWindowLog(*path)) found = readWindowLog(*path);
   }
   WindowsResult result;
+  result.logged = path.has_value();
   if (found) {
     requireSameSeries(request, found->header);
     result.header = found->header;

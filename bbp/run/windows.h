@@ -25,7 +25,8 @@ struct WindowsRequest {
 
 struct WindowsResult {
   WindowsHeader header;
-  std::uint64_t good = 0;  // digits, from the first of the output on
+  bool logged = false;     // it has a checkpoint, which takes the nearest positions first
+  std::uint64_t good = 0;  // digits, in that order or else that of the output
   std::uint64_t runs = 0;  // of this start
   double seconds = 0;      // likewise
 

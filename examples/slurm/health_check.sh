@@ -13,7 +13,7 @@ readonly baseline=${BASELINE:-} # an --output of sound nodes; without it, GPUs a
 readonly metrics=${METRICS:-}   # like /var/lib/prometheus/node-exporter/bbppi.prom
 readonly slurm_bin=${SLURM_BIN:-} # the folder of sinfo and scontrol, unless it is beside slurmd's
 readonly workloads=memory,host_link,hgemm,pi
-readonly limit=45 # seconds; Slurm kills a health check after 60
+readonly limit=50 # seconds; Slurm kills a health check after 60
 
 # slurmd gives no PATH either.
 slurmd=$(readlink "/proc/$PPID/exe")

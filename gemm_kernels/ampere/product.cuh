@@ -1,5 +1,6 @@
 // The dense and the sparse product for GPUs without wgmma: ldmatrix and mma.sync, fed by swizzled
-// stages of cp.async.
+// stages of cp.async. On an H100, mma.sync itself bounds the dense one: other tiles, stages and
+// orders of the copies gain nothing.
 #pragma once
 
 #include "gemm_kernels/ampere/copier.cuh"

@@ -1,5 +1,6 @@
 // HGEMM through the WMMA interface, in 128 x 128 x 32 tiles. The variants differ in how tiles reach
-// shared memory, and in how many warps share them.
+// shared memory, and in how many warps share them. One asynchronous stage removes the store
+// conflicts but gains little, since warps still wait for each tile: only stages in flight help.
 #include <mma.h>
 
 #include <cuda/pipeline>

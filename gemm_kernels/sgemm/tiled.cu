@@ -1,4 +1,5 @@
 // The textbook SGEMM: 32 x 32 tiles in shared memory, and 2 x 2 results a thread, 16 apart.
+// Shared loads bound it, not the FP32 pipe. Unrolled, one load takes four k of A.
 #include "gemm_kernels/common/launch.cuh"
 #include "gemm_kernels/kernels.h"
 

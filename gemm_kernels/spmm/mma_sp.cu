@@ -1,4 +1,5 @@
 // Gathered 2:4 SpMM in the style of Ampere: mma.sp, fed by stages of cp.async.
+// L2 bounds the small tile, which reads each gathered row of B four times as often as the large.
 #include "gemm_kernels/ampere/instructions.cuh"
 #include "gemm_kernels/common/launch.cuh"
 #include "gemm_kernels/common/tile_copy.cuh"

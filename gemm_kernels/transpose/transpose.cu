@@ -1,4 +1,7 @@
 // Out-of-place fp32 transposes, from m x n to n x m.
+//
+// A stride touches a 32-byte sector for each element. Strided writes cost more than strided reads,
+// since sectors leave L2 half written and come back.
 #include "gemm_kernels/common/launch.cuh"
 #include "gemm_kernels/common/layout.h"
 #include "gemm_kernels/kernels.h"

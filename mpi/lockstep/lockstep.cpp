@@ -38,10 +38,13 @@ std::vector<StepResult> LockstepJob::take(std::size_t step) {
   return takeOn(Awaited(active_), step);
 }
 
-std::vector<StepResult> LockstepJob::takeInTurns(std::size_t step) {
+std::vector<StepResult> LockstepJob::takeInTurns(std::size_t step, const Awaited& chosen) {
   std::map<std::string, std::size_t> nextTurn;
   std::map<std::size_t, Awaited> turns;
-  for (const std::size_t device : active_) turns[nextTurn[hostOfDevice_[device]]++].insert(device);
+  for (const std::size_t device : active_) {
+    if (chosen.empty() || chosen.contains(device))
+      turns[nextTurn[hostOfDevice_[device]]++].insert(device);
+  }
   std::vector<StepResult> results;
   for (const auto& [turn, devices] : turns) {
     std::ranges::move(takeOn(devices, step), std::back_inserter(results));

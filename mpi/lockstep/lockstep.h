@@ -24,8 +24,8 @@ class LockstepJob : public Job {
   // A step may outlast the time limit for as long as it calls heartbeat().
   std::vector<StepResult> take(std::size_t step);
 
-  // The same, but the devices of a host take it one after another.
-  std::vector<StepResult> takeInTurns(std::size_t step);
+  // The same, but the devices of a host take it one after another. Only `chosen` do, if any are.
+  std::vector<StepResult> takeInTurns(std::size_t step, const Awaited& chosen);
 
   // Whether a stop has cut a step short.
   [[nodiscard]] bool interrupted() const { return interrupted_; }

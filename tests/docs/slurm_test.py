@@ -106,7 +106,7 @@ class SlurmHealthCheck(unittest.TestCase):
     def test_a_faulty_node_stays_drained_with_the_cause(self):
         for calibrate, reason in {
             "printf 'bbppi: %s\\n' hot wrong >&2; exit 3": "bbppi: exit code 3: wrong",
-            "exit 124": "bbppi: no result within 45 s",
+            "exit 124": "bbppi: no result within 50 s",
             "echo new fan >reason": "new fan",
         }.items():
             self.assertEqual(self.check(calibrate)[:2], ("drained", reason))

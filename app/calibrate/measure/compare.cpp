@@ -123,6 +123,8 @@ void compareWithBaseline(Calibration& calibration, const Calibration& baseline) 
     if (const auto found = medians.find(kind); found != medians.end()) {
       compare(row, rateOf(row, burst), found->second.rate, calibration.tolerance, kBaseline);
       compared.insert(std::get<0>(kind));
+    } else if (burst && row.workload == factsOf(Workload::kHostLink).name) {
+      lacking[std::get<0>(kind)].insert("host_link (give --seconds to both or to neither)");
     } else if (isOfAnotherRelease(medians, std::get<0>(kind), row)) {
       changed[std::get<0>(kind)].insert(row.label());
     } else {

@@ -30,10 +30,11 @@ struct Signature {
   std::string_view cause;
 };
 
-constexpr std::array<Signature, 6> kSignatures{{
+constexpr std::array<Signature, 7> kSignatures{{
     {"y-cruncher Checkpoint File",
      "it is a checkpoint of y-cruncher, which holds no digits: give the validation file"},
     {"bbppi-checkpoint", "it is a checkpoint: `bbppi status FILE` shows its progress and digits"},
+    {"bbppi-windows", "it is a checkpoint: `bbppi --checkpoint FILE` prints its digits"},
     {"\3\1\4\1\5", "it has the value of a digit in each byte: write the digits as text"},
     {"\xD0\xCF\x11\xE0", "it is an Office document: save it as CSV or plain text"},
     {"{\\rtf", "it is rich text (RTF): save it as plain text"},

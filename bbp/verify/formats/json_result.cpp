@@ -106,6 +106,13 @@ ExpectedDigits expectedDigitsOf(const Json& result) {
   if (!digits.is_string()) refuse("'digits' is not a string: write them in quotes");
   ExpectedDigits expected{positionIn(wholeNumberAt(result, "position")),
                           hexDigitsIn(digits.get<std::string>()), ""};
+  const auto given = digits.get_ref<const std::string&>().size();
+  if (member(result, "complete") == false && member(result, "count") > given) {
+    refuse(
+        "it has only {} of its {} digits, since the job ended early: to check those, put them "
+        "alone in a file and use --from",
+        given, member(result, "count").dump());
+  }
   if (const Json& formula = member(result, "formula"); formula.is_string()) {
     expected.formula = formulaNamed(formula.get<std::string>());
   }

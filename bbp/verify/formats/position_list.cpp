@@ -19,6 +19,7 @@ struct ListLayout {
   std::string_view separator = "\t";
   std::size_t column = 0;
   std::size_t columns = 1;
+  bool maybeSpaced = false;  // its one heading may be several, parted by spaces
 };
 
 constexpr std::string_view kEmptyCells = " \t,;\"";
@@ -26,6 +27,7 @@ constexpr std::string_view kEmptyCells = " \t,;\"";
 // A mistyped first position must not pass for a heading.
 bool isHeading(std::string_view line) {
   const std::string_view start = trimmed(line, kEmptyCells);
+  if (start.starts_with('#') || lowered(start) == "nan" || lowered(start) == "n/a") return false;
   const bool hasNumeral = std::ranges::any_of(start, isDecimal);
   const auto isLetter = [](char c) { return std::isalpha(static_cast<unsigned char>(c)) != 0; };
   return !hasNumeral || (start.size() > 2 && std::ranges::all_of(start.substr(0, 2), isLetter));
@@ -38,17 +40,25 @@ std::string_view separatorIn(std::string_view heading) {
   return "\t";
 }
 
-// Text above a known heading is a title. Without one, any text may be a bad position.
-void dropTitles(Lines& lines) {
+// Text above a known heading is a title. Without one, any text may be a bad position. The heading
+// may begin with #, as the name of a column of row numbers or as NumPy writes it.
+std::optional<Line> takeKnownHeading(Lines& lines) {
   const auto isKnown = [](const std::string& name) {
     return meaningAsPosition(lowered(name)) != Meaning::kUnknown;
   };
-  for (auto line = lines.begin(); line != lines.end() && isHeading(line->text); ++line) {
-    if (isComment(*line)) continue;
+  std::optional<Lines::iterator> found;
+  for (auto line = lines.begin(); line != lines.end(); ++line) {
+    if (!isComment(*line) && !isHeading(line->text)) break;
     const Cells names =
         within(line->name(), [&] { return cellsOf(line->text, separatorIn(line->text)); });
-    if (std::ranges::any_of(names, isKnown)) return void(lines.erase(lines.begin(), line));
+    if (std::ranges::none_of(names, isKnown)) continue;
+    found = line;
+    if (!isComment(*line)) break;
   }
+  if (!found) return std::nullopt;
+  const Line heading = **found;
+  lines.erase(lines.begin(), *found + 1);
+  return heading;
 }
 
 ListLayout layoutUnder(std::string_view heading) {
@@ -72,12 +82,17 @@ ListLayout layoutUnder(std::string_view heading) {
     refuse("{} is neither a position nor a known heading", quote(name));
   }
   if (names.size() == 1) layout.separator = "\t";
+  layout.maybeSpaced = names.size() == 1 && name.find(' ') != std::string::npos &&
+                       meaningAsPosition(lowered(name)) == Meaning::kUnknown;
   return layout;
 }
 
 std::uint64_t positionOnLine(std::string_view line, const ListLayout& layout) {
   if (layout.columns == 1) line = trimmed(line, " \t,;");
   const Cells cells = cellsOf(line, layout.separator);
+  if (layout.maybeSpaced && line.find(' ') != std::string_view::npos) {
+    refuse("its spaces may part columns or thousands: use tabs or commas between columns");
+  }
   if (cells.size() > layout.columns) {
     refuse(
         "it has more cells than there are headings: head the column of positions 'position', and "
@@ -88,15 +103,29 @@ std::uint64_t positionOnLine(std::string_view line, const ListLayout& layout) {
   return positionIn(withPlainSpaces(cellAt(cells, layout.column)));
 }
 
+// Such as "#1,100", whose first cell may be a name.
+bool mayBeRow(std::string_view comment, const ListLayout& layout) {
+  if (layout.column == 0) return false;
+  const Cells cells = cellsOf(comment, layout.separator);
+  return cells.size() == layout.columns && looksLikePosition(cells[layout.column]);
+}
+
 std::vector<std::uint64_t> positionsIn(std::string_view content, std::uint64_t last) {
   std::vector<std::uint64_t> positions;
   std::optional<ListLayout> layout;
   Lines lines = linesOf(content);
-  dropTitles(lines);
+  if (const std::optional<Line> heading = takeKnownHeading(lines)) {
+    layout = within(heading->name(), [&] { return layoutUnder(heading->text); });
+  }
   for (const Line& line : lines) {
     const bool hintsAtSeparator = !layout && line.text.starts_with("sep=");  // for Excel
-    if (isComment(line) || trimmed(line.text, kEmptyCells).empty() || hintsAtSeparator) continue;
+    if (trimmed(line.text, kEmptyCells).empty() || hintsAtSeparator) continue;
     within(line.name(), [&] {
+      if (isComment(line)) {
+        if (layout && mayBeRow(line.text, *layout))
+          refuse("it may be a row or a comment: remove the # or the line");
+        return;
+      }
       if (!layout && isHeading(line.text)) return void(layout = layoutUnder(line.text));
       if (!layout) layout.emplace();
       positions.push_back(positionOnLine(line.text, *layout));

@@ -82,6 +82,13 @@ TEST(Calibrate, MeasuresTheLinksOfAHostInTurns) {
     EXPECT_EQ(row.rate, test::kFakeRate);
 }
 
+TEST(Calibrate, ALinkThatStaysSlowInItsFurtherTurnsFails) {
+  const Finished run =
+      shell(fmt::format("'{}' sound,sound,slow --only host_link --json", BBPPI_FAKE_CALIBRATE));
+  ASSERT_EQ(run.code, 4) << run;
+  EXPECT_EQ(occurrences(run.err, "measuring it again, for 1 device"), 4) << run;
+}
+
 TEST(Calibrate, BlamesAStickyErrorOnTheRankUnlessThatHasOneGpu) {
   const Finished shared = onFakes(0, "sticky,sticky,sticky", "--quiet");
   EXPECT_EQ(shared.code, 1);

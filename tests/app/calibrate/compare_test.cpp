@@ -252,6 +252,15 @@ TEST(Compare, LinksThatCopiedAtOnceAreJudgedOnlyAmongHostsWithAsManyGpus) {
   EXPECT_THAT(verdictsOf(inTurns), ElementsAre(kOk, kOk, kOk, kSlow, kSlow));
 }
 
+TEST(Compare, LinksOfABurnInCannotPassByABaselineInTurns) {
+  Calibration baseline = withRates({55}, "host_link");
+  baseline.rows[0].revision = kRevisionInTurns;
+  Calibration burnIn = withRates({18}, "host_link");
+  burnIn.sustainedSeconds = 2;
+  compareSpeeds(burnIn, baseline);
+  EXPECT_THAT(burnIn.problems, ElementsAre(testing::HasSubstr("--seconds")));
+}
+
 TEST(Forecast, KeepsToTheArithmeticThatIsAskedOrNeeded) {
   EXPECT_DOUBLE_EQ(estimatesOf(twoKinds(), specAt(kPosition, Arithmetic::kFp64)).at(1).seconds,
                    100);

@@ -36,6 +36,7 @@ TEST_F(Series, AListIsReadAsSpreadsheetsSaveIt) {
         "# mine\n\"1,000,000\",\n1,\n,\n", "id,Start position,note\n7,1E+06,\"a, b\"\n8,1,\n",
         "sep=;\nname;position\nx;1,00E+06\ny;1\n", "n\n1\u00A0000\u00A0000\n1.0\n",
         ",position\n0,1000000\n1,1\n", "position\tdigits\n1000000\t26C6\n1\n",
+        "#,position\n1,1e6\n2,1\n", "# position\n1e6\n# 5\n1\n",
         "Samples of 2026,\n,\nname,position\nx,1e6\ny,1\n"}) {
     const Finished run = onList(text);
     EXPECT_EQ(run.out + run.err, "1000000\t26C6\n1\t243F\n") << text;
@@ -57,6 +58,10 @@ TEST_F(Series, ABadLineIsRefusedByItsNumberBeforeAnyWork) {
                                     {"1,2\n", "line 1"},
                                     {"position,n\n1,000,7\n", "line 2: it has more cells"},
                                     {"position\n", "no position"},
+                                    {"id position\n1 100\n", "line 2: its spaces"},
+                                    {"n,position\n#1,100\nc,3\n", "line 2: it may be a row"},
+                                    {"NaN\n1\n", "line 1"},
+                                    {"#N/A\n1\n", "line 1"},
                                     {"n\nNaN\n1\n", "line 2"},
                                     {"n,position\nx,1\nTotal,1\n", "line 3: a total"},
                                     {"n,position\n1,\n", "line 2: the position is missing"}}) {
@@ -77,11 +82,22 @@ TEST_F(Series, OptionsOfOneRunAreRefusedWithTheReason) {
 TEST_F(Series, ACheckpointAloneResumesAndStatusKnowsIt) {
   const std::string file = folder.file("log");
   const Finished stopped = onList("1e6\n1\n", "--time-limit 1e-9 --checkpoint " + file);
-  expectFailure(stopped, 75, "those of the first 1 position");
+  expectFailure(stopped, 75, "those of the nearest 1 position");
   EXPECT_EQ(bbppi("status " + file).code, 75);
   EXPECT_EQ(bbppi("--backend cpu --checkpoint " + file).out, "1000000\t26C6\n1\t243F\n");
   EXPECT_EQ(bbppi("status " + file).code, 0);
   expectFailure(bbppi("merge " + file), 1, "not one run");
+  expectFailure(bbppi("verify " + file), 1, "it is a checkpoint");
+  expectFailure(bbppi("--audit 1 --checkpoint " + file), 1, "without that audit");
+  const std::string single = "--digit 1 --checkpoint " + folder.file("one");
+  ASSERT_EQ(bbppi(single).code, 0);
+  expectFailure(bbppi(single + " --count 2000"), 1, "holds a single run");
+}
+
+TEST_F(Series, TheJsonOfAWindowThatEndedEarlyIsNoMatch) {
+  const std::string file = folder.file("short.json");
+  test::writeFile(file, R"({"position":"1","count":2000,"digits":"243F6A88","complete":false})");
+  expectFailure(bbppi("verify " + file), 1, "only 8 of its 2000 digits");
 }
 
 }  // namespace

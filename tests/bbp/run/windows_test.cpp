@@ -212,6 +212,15 @@ TEST_F(WindowsTest, AJobThatIsStoppedAfterEveryRunGivesEachDigitOnce) {
   EXPECT_EQ(output, expectedOf(asked));
 }
 
+TEST_F(WindowsTest, AStopLosesNoRunOfAnUnsortedList) {
+  request.common.checkpoint = folder.file("log");
+  request.common.timeLimitSeconds = 1e-9;
+  request.windows = {{60'000, 9, 30'000, 60'010, 20, 30'005, 9}, 32, true};
+  EXPECT_EQ(run().good, 3 * 32U);
+  EXPECT_EQ(run().good, 5 * 32U);
+  expectAll(run());
+}
+
 TEST_F(WindowsTest, ALogThatIsCutOrDamagedIsComputedAgainFromThere) {
   const std::string path = folder.file("log");
   request.common.checkpoint = path;
