@@ -32,7 +32,7 @@ template <class Outcome>
 class Run {
  public:
   // `call` takes the options, and returns the outcome.
-  Run(auto options, auto call) {
+  Run(auto options, const auto& call) {
     options.stop = stop_.get_token();
     options.onProgress = [news = news_](const Progress& progress) {
       const std::scoped_lock lock(news->mutex);

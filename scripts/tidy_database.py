@@ -2,7 +2,9 @@
 
 Usage: tidy_database.py BUILD FILE...
 
-Writes BUILD/tidy/compile_commands.json, and prints those of the files that it can check.
+Writes BUILD/tidy/compile_commands.json, and prints what to check for those files. The product's
+files are checked singly, which shows a missing include. Tests are checked in the bundles of the
+unity build, since GoogleTest's headers take most of their time.
 """
 
 import functools
@@ -120,6 +122,13 @@ def main(build: Path, files: list[Path]) -> None:
         for bundle in json.loads(database.read_text())
         for entry in unbundled(bundle)
     }
+    bundles = {
+        Path(entry["file"]).resolve(): bundle
+        for bundle in json.loads(database.read_text())
+        for entry in unbundled(bundle)
+        if Path(entry["file"]).resolve().is_relative_to(Path("tests").resolve())
+    }
+    entries |= {Path(bundle["file"]).resolve(): bundle for bundle in bundles.values()}
     for file in (file.resolve() for file in files if file.suffix == ".cpp"):
         entries.setdefault(file, borrowed(entries, file))
     rewritten = [
@@ -128,7 +137,8 @@ def main(build: Path, files: list[Path]) -> None:
     ]
     (output / "compile_commands.json").write_text(json.dumps(rewritten, indent=1))
 
-    for file in files:
+    chosen = (Path(bundles[f.resolve()]["file"]) if f.resolve() in bundles else f for f in files)
+    for file in dict.fromkeys(chosen):
         if file.resolve() in entries:
             print(file)
         elif file.suffix == ".cu":

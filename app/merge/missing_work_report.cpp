@@ -142,7 +142,7 @@ class MissingWorkReport {
 }  // namespace
 
 std::string describeWhatIsMissing(const StoredRun& run) {
-  const std::string text = MissingWorkReport(run).text();
+  std::string text = MissingWorkReport(run).text();
   if (!onlySecondSumRemains(run)) return text;
   return text +
          "\nthe first sum is finished: bbppi merge --first-only prints its result, unverified";

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "app/cli/device_options.h"
+#include "app/cli/json.h"
 #include "app/cli/output.h"
 #include "app/cli/values.h"
 #include "app/digits/command.h"

@@ -7,6 +7,7 @@
 #include <random>
 #include <stdexcept>
 
+#include "bbp/checkpoint/state.h"
 #include "bbp/sieve/host_primes.h"
 
 namespace bbp {

@@ -241,9 +241,8 @@ void replay(const std::string& path, const WindowsHeader& header, const DigitSin
 std::string WindowsResult::describeGood() const {
   const Windows& windows = header.windows;
   if (good == 0) return "there is no good digit yet";
-  const std::string digits =
-      fmt::format("{} of {} {} good", fmt::group_digits(good), describeDigits(windows.digits()),
-                  good == 1 ? "is" : "are");
+  std::string digits = fmt::format("{} of {} {} good", fmt::group_digits(good),
+                                   describeDigits(windows.digits()), good == 1 ? "is" : "are");
   if (!windows.listed) {
     return fmt::format("{}, up to position {}", digits, windows.positions.front() + good - 1);
   }

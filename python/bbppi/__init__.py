@@ -77,7 +77,7 @@ def compute(  # type: ignore[overload-overlap]
     stop: threading.Event | None = ...,
 ) -> Result: ...
 @overload
-def compute(  # type: ignore[overload-overlap]
+def compute(
     position: Iterable[_Position],
     count: int | None = ...,
     *,
