@@ -93,6 +93,12 @@ class ManualExamples(unittest.TestCase):
                     self.assertIn(command, known)
                     self.assertLessEqual(set(re.findall(r"--[\w-]+", arguments)), known[command])
 
+    def test_publish_calibrations_that_identify_no_card(self):
+        files = list((SOURCE / "examples/calibrations").glob("*.json"))
+        self.assertTrue(files)
+        for file in files:
+            self.assertNotRegex(file.read_text(), r'"(uuid|serial|pci)": *"|GPU-[0-9a-f]{8}')
+
     def test_show_the_consumer_that_is_built(self):
         shown = blocks(SOURCE / "docs/library.md", "cpp", "cmake")
         for name in ("consumer.cpp", "CMakeLists.txt"):
