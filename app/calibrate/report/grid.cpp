@@ -5,13 +5,13 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 #include <optional>
 #include <string_view>
 #include <utility>
 
 #include "app/calibrate/data/calibration.h"
 #include "app/calibrate/report/phrases.h"
+#include "app/calibrate/report/series.h"
 
 namespace bbp::calibration {
 namespace {
@@ -131,6 +131,28 @@ Grid lineForEachDevice(const Calibration& calibration,
   return grid.columns.size() > 1 ? grid : Grid();
 }
 
+void addPeers(Overview& overview, const std::string& title, const Peers& peers, double tolerance) {
+  const std::optional<double> middle = peers.medianRate();
+  const double low = middle.value_or(0) * (1 - tolerance / 2);
+  std::vector<double> rates;
+  std::size_t failures = 0;
+  for (const Row* row : peers.rows) {
+    if (row->isSound()) rates.push_back(row->rate.value());
+    failures += failed(*row) ? 1U : 0U;
+    if (failed(*row) || row->rate.value_or(low) < low) overview.notable.push_back(*row);
+  }
+  addLine(overview.workloads,
+          {words("workload", title),
+           words("model", peers.model),
+           {"devices", std::to_string(peers.rows.size())},
+           {"lowest", middle ? prefixed(std::ranges::min(rates)) : ""},
+           {"median", middle ? prefixed(*middle) : ""},
+           {"highest", middle ? prefixed(std::ranges::max(rates)) : ""},
+           words("unit", peers.rows.front()->unit),
+           {"failed", std::to_string(failures)}},
+          failures > 0);
+}
+
 }  // namespace
 
 Grid deviceGrid(const Calibration& calibration) {
@@ -152,40 +174,11 @@ Grid resultGrid(const Calibration& calibration) {
 }
 
 Overview overviewOf(const Calibration& calibration) {
-  std::vector<std::pair<std::string, std::string>> order;
-  std::map<std::pair<std::string, std::string>, std::vector<const Row*>> groups;
-  for (const Row& row : calibration.rows) {
-    if (row.verdict == CheckStatus::kSkipped) continue;
-    const std::pair key(row.label(), modelOf(calibration.devices.at(row.device).info));
-    if (!groups.contains(key)) order.push_back(key);
-    groups[key].push_back(&row);
-  }
   Overview overview;
-  for (const auto& key : order) {
-    const std::vector<const Row*>& rows = groups[key];
-    std::vector<double> rates;
-    for (const Row* row : rows) {
-      if (row->isSound()) rates.push_back(row->rate.value());
+  for (const Series& series : seriesOf(calibration)) {
+    for (const Peers& peers : series.models) {
+      addPeers(overview, series.title, peers, calibration.tolerance);
     }
-    std::ranges::sort(rates);
-    const auto at = [&](std::size_t i) { return rates.empty() ? "" : prefixed(rates[i]); };
-    const double low =
-        rates.empty() ? 0 : rates[rates.size() / 2] * (1 - calibration.tolerance / 2);
-    std::size_t failures = 0;
-    for (const Row* row : rows) {
-      failures += failed(*row) ? 1U : 0U;
-      if (failed(*row) || row->rate.value_or(low) < low) overview.notable.push_back(*row);
-    }
-    addLine(overview.workloads,
-            {words("workload", key.first),
-             words("model", key.second),
-             {"devices", std::to_string(rows.size())},
-             {"lowest", at(0)},
-             {"median", at(rates.size() / 2)},
-             {"highest", at(rates.size() - 1)},
-             words("unit", rows.front()->unit),
-             {"failed", std::to_string(failures)}},
-            failures > 0);
   }
   std::ranges::stable_sort(overview.notable, std::greater{}, &Row::verdict);
   return overview;

@@ -103,6 +103,9 @@ TEST(Calibrate, ShowsManyDevicesByWorkloadAndThoseThatStandOut) {
   const Finished run = onFakes(0, "sound,sound,sound,sound,slow,sound,sound,sound,sound");
   EXPECT_THAT(run.out, AllOf(testing::ContainsRegex("sieve +Fake +9 +333 G +1.00 T +1.00 T"),
                              HasSubstr("2 results"), HasSubstr("GPU-4"), Not(HasSubstr("GPU-3"))));
+  // Of an even number, the median is that of the verdicts: between the middle two.
+  EXPECT_THAT(onFakes(0, "slow,slow,slow,sound,sound,sound").out,
+              testing::ContainsRegex("sieve +Fake +6 +333 G +667 G +1.00 T"));
 }
 
 TEST(Calibrate, FailsWithTooFewGpusButMeasuresThem) {
