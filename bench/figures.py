@@ -12,8 +12,16 @@ from pathlib import Path
 from measure import Bench, Figures
 
 SECTIONS = (
-    *("gpu", "peer", "launch", "benchmarks", "plan", "windows", "memory"),
-    *("cpu", "ranks", "loop"),
+    "gpu",
+    "peer",
+    "launch",
+    "benchmarks",
+    "plan",
+    "windows",
+    "memory",
+    "cpu",
+    "ranks",
+    "loop",
 )
 
 

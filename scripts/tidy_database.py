@@ -117,18 +117,15 @@ def main(build: Path, files: list[Path]) -> None:
         (output / name).write_text(text)
 
     # One entry a file: clang-tidy would check it again for each target that compiles it.
-    entries = {
-        Path(entry["file"]).resolve(): entry
-        for bundle in json.loads(database.read_text())
-        for entry in unbundled(bundle)
-    }
-    bundles = {
-        Path(entry["file"]).resolve(): bundle
-        for bundle in json.loads(database.read_text())
-        for entry in unbundled(bundle)
-        if Path(entry["file"]).resolve().is_relative_to(Path("tests").resolve())
-    }
-    entries |= {Path(bundle["file"]).resolve(): bundle for bundle in bundles.values()}
+    entries: dict[Path, dict[str, str]] = {}
+    bundle_of_test: dict[Path, Path] = {}
+    for bundle in json.loads(database.read_text()):
+        for entry in unbundled(bundle):
+            file = Path(entry["file"]).resolve()
+            entries[file] = entry
+            if file.is_relative_to(Path("tests").resolve()):
+                bundle_of_test[file] = Path(bundle["file"]).resolve()
+                entries[bundle_of_test[file]] = bundle
     for file in (file.resolve() for file in files if file.suffix == ".cpp"):
         entries.setdefault(file, borrowed(entries, file))
     rewritten = [
@@ -137,8 +134,7 @@ def main(build: Path, files: list[Path]) -> None:
     ]
     (output / "compile_commands.json").write_text(json.dumps(rewritten, indent=1))
 
-    chosen = (Path(bundles[f.resolve()]["file"]) if f.resolve() in bundles else f for f in files)
-    for file in dict.fromkeys(chosen):
+    for file in dict.fromkeys(bundle_of_test.get(file.resolve(), file) for file in files):
         if file.resolve() in entries:
             print(file)
         elif file.suffix == ".cu":

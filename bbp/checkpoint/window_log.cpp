@@ -11,6 +11,7 @@
 #include <tuple>
 #include <utility>
 
+#include "bbp/checkpoint/files.h"
 #include "bbp/checkpoint/line_reader.h"
 #include "bbp/util/file.h"
 #include "bbp/util/text.h"
@@ -121,8 +122,8 @@ LogContents readWindowLog(const std::string& path,
 }
 
 void replayWindowLog(const std::string& path, const std::function<void(std::string_view)>& visit) {
-  std::vector<std::pair<std::uint64_t, std::uint32_t>>
-      starts;  // the bytes and checksum before each
+  // The bytes and the checksum before each window.
+  std::vector<std::pair<std::uint64_t, std::uint32_t>> starts;
   const LogContents whole = readWindowLog(
       path, [&](const LogContents& read) { starts.emplace_back(read.bytes, read.checksum); });
   const auto require = [&](bool sound) {
@@ -155,7 +156,7 @@ WindowLog::WindowLog(const std::string& path, const WindowsHeader& header,
     checksum_ = found->checksum;
     std::filesystem::resize_file(path, found->bytes);
   } else {
-    if (startsWith(path, "bbppi-checkpoint")) {
+    if (startsWith(path, kCheckpointKind.signature)) {
       throw std::runtime_error(
           path + " holds a single run: a list or a count above 1000 needs another name");
     }

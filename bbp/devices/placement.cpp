@@ -104,8 +104,8 @@ class Placer {
       }
     }
     Placement placement{byRank_, {}, {}, notes(hosts.front()), warnings_.lines(), missing_.lines()};
-    underSlurm_ = hosts.front().gpuGrant.starts_with("SLURM_");
-    if (request_.reportMissing || underSlurm_) compareGpuCounts(placement);
+    const bool underSlurm = hosts.front().gpuGrant.starts_with("SLURM_");
+    if (request_.reportMissing || underSlurm) compareGpuCounts(placement, underSlurm);
     return placement;
   }
 
@@ -182,12 +182,12 @@ class Placer {
     }
   }
 
-  void compareGpuCounts(Placement& placement) {
+  void compareGpuCounts(Placement& placement, bool underSlurm) {
     if (!request_.expectedGpus) {
       std::erase_if(counts_, [](const GpuCount& count) { return count.gpus == 0; });
       if (const auto text = unevenness(counts_)) {
         placement.warnings.push_back("the hosts have unequal numbers of GPUs: " + *text +
-                                     (underSlurm_ ? kGpusPerTask : ""));
+                                     (underSlurm ? kGpusPerTask : ""));
       }
     } else if (std::cmp_less(gpus_, *request_.expectedGpus)) {
       std::vector<std::string> names;
@@ -213,7 +213,6 @@ class Placer {
 
   DeviceRequest request_;
   std::vector<RankDevices> byRank_;
-  bool underSlurm_ = false;
   std::size_t gpus_ = 0;
   std::size_t threads_ = 0;
   std::vector<GpuCount> counts_;

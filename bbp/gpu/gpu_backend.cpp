@@ -150,7 +150,8 @@ class GpuBackend final : public Backend {
   GpuBackend& operator=(const GpuBackend&) = delete;
 
   // Freeing needs this GPU to be the current one, or it would make a context on GPU 0. The calling
-  // thread may be that of a library's user, whose current GPU must stay as it is.
+  // thread may be that of a library's user, whose current GPU must stay as it is. If no thread
+  // can be started, the default policy of std::async frees on this one.
   ~GpuBackend() override {
     std::async([this] {
       cudaSetDevice(gpu_.index);

@@ -28,6 +28,8 @@ constexpr double kLeastShareOfSquaringPeak = 0.4;
 constexpr std::string_view kBaseline = "the baseline";
 constexpr std::string_view kNothingRan = "nothing ran, since every workload was skipped";
 
+bool isOfHostLink(const Row& row) { return row.workload == factsOf(Workload::kHostLink).name; }
+
 // Rates can be compared if they agree on model, workload, variant, size and revision, and on how
 // many GPUs of the host shared its memory and its links.
 using Kind =
@@ -35,8 +37,7 @@ using Kind =
 
 Kind kindOf(const Row& row, const Calibration& calibration) {
   const Device& device = calibration.devices.at(row.device);
-  const bool shares =
-      row.workload == factsOf(Workload::kHostLink).name && row.revision != kRevisionInTurns;
+  const bool shares = isOfHostLink(row) && row.revision != kRevisionInTurns;
   return {modelOf(device.info),
           row.workload,
           row.variant,
@@ -101,12 +102,11 @@ bool isOfAnotherRelease(const std::map<Kind, MedianRate>& baseline, const std::s
   for (const auto& [kind, rate] : baseline) {
     if (std::get<0>(kind) != model) continue;
     if (std::get<1>(kind) == row.workload) {
-      return std::get<4>(kind) != row.revision || row.workload == factsOf(Workload::kHostLink).name;
+      return std::get<4>(kind) != row.revision || isOfHostLink(row);
     }
     hasModel = true;
   }
-  return hasModel && (row.workload == factsOf(Workload::kMemory).name ||
-                      row.workload == factsOf(Workload::kHostLink).name);
+  return hasModel && (row.workload == factsOf(Workload::kMemory).name || isOfHostLink(row));
 }
 
 void compareWithBaseline(Calibration& calibration, const Calibration& baseline) {
@@ -123,7 +123,7 @@ void compareWithBaseline(Calibration& calibration, const Calibration& baseline) 
     if (const auto found = medians.find(kind); found != medians.end()) {
       compare(row, rateOf(row, burst), found->second.rate, calibration.tolerance, kBaseline);
       compared.insert(std::get<0>(kind));
-    } else if (burst && row.workload == factsOf(Workload::kHostLink).name) {
+    } else if (burst && isOfHostLink(row)) {
       lacking[std::get<0>(kind)].insert("host_link (give --seconds to both or to neither)");
     } else if (isOfAnotherRelease(medians, std::get<0>(kind), row)) {
       changed[std::get<0>(kind)].insert(row.label());
