@@ -2,9 +2,9 @@
 
 Usage: tidy_database.py BUILD FILE...
 
-Writes BUILD/tidy/compile_commands.json, and prints what to check for those files. The product's
-files are checked singly, which shows a missing include. Tests are checked in the bundles of the
-unity build, since GoogleTest's headers take most of their time.
+Writes compile_commands.json to BUILD/tidy, with two lists for those files. `bundles` has what
+clang-tidy checks: the bundles of the unity build, since headers take most of its time. A bundle can
+hide a missing include, so `alone` has the product's bundled files, to be parsed one by one.
 """
 
 import functools
@@ -118,28 +118,30 @@ def main(build: Path, files: list[Path]) -> None:
 
     # One entry a file: clang-tidy would check it again for each target that compiles it.
     entries: dict[Path, dict[str, str]] = {}
-    bundle_of_test: dict[Path, Path] = {}
+    bundle_of: dict[Path, Path] = {}
     for bundle in json.loads(database.read_text()):
         for entry in unbundled(bundle):
             file = Path(entry["file"]).resolve()
             entries[file] = entry
-            if file.is_relative_to(Path("tests").resolve()):
-                bundle_of_test[file] = Path(bundle["file"]).resolve()
-                entries[bundle_of_test[file]] = bundle
-    for file in (file.resolve() for file in files if file.suffix == ".cpp"):
-        entries.setdefault(file, borrowed(entries, file))
+            bundle_of[file] = Path(bundle["file"]).resolve()
+            entries[bundle_of[file]] = bundle
+    for file in files:
+        if file.suffix == ".cpp":
+            entries.setdefault(file, borrowed(entries, file))
+        elif file.suffix == ".cu" and file not in entries:
+            print(f"skipped {file}: it is not part of {build}", file=sys.stderr)
     rewritten = [
         {"directory": e["directory"], "file": e["file"], "arguments": for_clang(e, output)}
         for e in entries.values()
     ]
     (output / "compile_commands.json").write_text(json.dumps(rewritten, indent=1))
 
-    for file in dict.fromkeys(bundle_of_test.get(file.resolve(), file) for file in files):
-        if file.resolve() in entries:
-            print(file)
-        elif file.suffix == ".cu":
-            print(f"skipped {file}: it is not part of {build}", file=sys.stderr)
+    units = {file: bundle_of.get(file, file) for file in files if file in entries}
+    tests = Path("tests").resolve()
+    alone = [f for f, unit in units.items() if unit != f and not f.is_relative_to(tests)]
+    for name, paths in (("bundles", dict.fromkeys(units.values())), ("alone", alone)):
+        (output / name).write_text("".join(f"{path}\n" for path in paths))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), [Path(name) for name in sys.argv[2:]])
+    main(Path(sys.argv[1]).resolve(), [Path(name).resolve() for name in sys.argv[2:]])
