@@ -81,6 +81,10 @@ std::optional<std::string> otherReadingOf(const ExpectedDigits& row, std::string
     return fmt::format("they match up to the final {}, which seems to be their count: remove it",
                        *count);
   }
+  if (row.position == 3 && digits.starts_with("243F")) {
+    return "they begin as pi does, so the 3 may be its whole part and no position: write 3.243F, "
+           "or position 1";
+  }
   if (isInItsPlace(digits, computed)) return std::nullopt;
   if (row.position == 1 && digits.starts_with("324") && computed.starts_with(digits.substr(1))) {
     return "they match without the leading 3: remove it, since position 1 is the 2 of 3.243F";

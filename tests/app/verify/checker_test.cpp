@@ -345,5 +345,14 @@ TEST_F(Checking, RefusesARowThatAnotherReadingExplains) {
   expectWrongAt(16, check(table + "9,85A308D4\n"));
 }
 
+TEST_F(Checking, RaisesNoAlarmWhereTheWholePartReadsAsAPosition) {
+  for (const std::string three : {"3,", "3 ", "3\t", "3: ", "3; ", "03 "}) {
+    expectRefusal("whole part", check("Pi\n" + three + "243F6A8885A308D3\n"));
+  }
+  expectRight(check("Pi\n3.243F6A8885A308D3\n"));
+  expectRight(check("Pi\n3,3F6A8885A308D313\n"));
+  expectWrongAt(18, check("Pi\n3,3F6A8885A308D314\n"));
+}
+
 }  // namespace
 }  // namespace bbp::app
