@@ -89,6 +89,15 @@ bool isNumberedLine(const Line& line) {
          (number.empty() || isDecimal(number[0]) || isAllHex(digits));
 }
 
+// Many digits and then a position, whatever has become of the colon or of some digits.
+bool resemblesNumberedLine(const Line& line) {
+  const std::string_view text = trimmed(line.text);
+  const std::string_view digits = text.substr(0, text.rfind(':'));
+  return !isComment(line) && isMostlyHex(digits) &&
+         std::ranges::count_if(digits, isHex) > 2 * kGroupDigits &&
+         looksLikePosition(text.substr(text.find_last_of(" \t:") + 1));
+}
+
 // Other programs put the position of the first digit after a colon, or the position before it.
 bool hasLayoutOfYCruncher(std::string_view digits) {
   const std::size_t group = std::min(digits.find(' '), digits.size());
@@ -130,6 +139,9 @@ class PassageReader {
       if (squeezed(digits).size() < above) passages_.back().endsTheDigits = true;
     } else if (!hasColon && hasGroup(digits) && (expectsDigits || isAllHex(digits))) {
       refuse("{} has no ': POSITION' after it: is the text cut off, or wrapped?", quote(digits));
+    } else if (resemblesNumberedLine(line)) {
+      refuse("{} is not 'DIGITS : POSITION': is the line damaged? If it is a note, put # before it",
+             quote(trimmed(line.text)));
     } else if (holdsHexRun(line.text)) {
       skipped_.add(line, line.text);
     }

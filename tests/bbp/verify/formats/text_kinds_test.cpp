@@ -168,6 +168,22 @@ TEST(DigitLines, AreRefusedInDoubt) {
                   {kLaterLine + "29b7c97c50\ndd3f84d5b5\n", "line 3: 'dd3f84d5b5' has no"}});
 }
 
+TEST(DigitLines, NeverSkipADamagedFirstLine) {
+  for (const std::string head : {"", "Pi\n3.\n", "Constant: Pi\nDecimal Digits: 120\n"}) {
+    for (const std::size_t at : {std::size_t{3}, std::size_t{25}, kHexLine.find(':')}) {
+      for (const std::string stray : {",", ";", "|", "#", "::", "\u00E9"}) {
+        const std::string text = head + std::string(kHexLine).replace(at, 1, stray) + kLaterLine;
+        if (kHexLine[at] == ':' && head.ends_with("3.\n")) {
+          EXPECT_EQ(digitsOf(parsedOf(text)).size(), 100U) << text;
+        } else {
+          EXPECT_THROW(parsedOf(text), std::runtime_error) << text;
+        }
+      }
+    }
+  }
+  expectWarning(parsedOf("# " + kHexLine + kLaterLine), "as a note");
+}
+
 TEST(Results, KeepTheirFormula) {
   const std::string result = R"({"schema":1,"position":"2","digits":"43F6","formula":"bellard"})";
   expectDigits({2, "43F6", "", Formula::kBellard}, {result, "[\n" + result + "\n]\n"});
