@@ -11,11 +11,11 @@
 namespace bbp {
 namespace {
 
-using Wide = __int128;
+using Int128 = __int128;
 
 // A term may pass 64 bits, as in 2^64-1. One beyond the ceiling is too large whatever is taken from
 // it, and the few terms that fit in the longest text cannot overflow their sum.
-constexpr Wide kCeiling = Wide{1} << 100;
+constexpr Int128 kCeiling = Int128{1} << 100;
 constexpr std::size_t kLongestText = 200;
 
 constexpr std::string_view kDigits = "0123456789";
@@ -34,21 +34,21 @@ bool isDigits(std::string_view text) {
   return !text.empty() && text.find_first_not_of(kDigits) == kNowhere;
 }
 
-Wide cappedProduct(Wide a, Wide b) { return b != 0 && a > kCeiling / b ? kCeiling : a * b; }
+Int128 cappedProduct(Int128 a, Int128 b) { return b != 0 && a > kCeiling / b ? kCeiling : a * b; }
 
-Wide cappedValue(std::string_view digits) {
-  Wide value = 0;
+Int128 cappedValue(std::string_view digits) {
+  Int128 value = 0;
   for (const char digit : digits) value = std::min(kCeiling, 10 * value + (digit - '0'));
   return value;
 }
 
 // Larger exponents change nothing: the value is already 0, 1, fractional or above the ceiling.
 int cappedExponent(std::string_view digits) {
-  return static_cast<int>(std::min<Wide>(cappedValue(digits), Wide{2} * kLongestText));
+  return static_cast<int>(std::min<Int128>(cappedValue(digits), Int128{2} * kLongestText));
 }
 
-Wide cappedPower(Wide base, int exponent) {
-  Wide power = 1;
+Int128 cappedPower(Int128 base, int exponent) {
+  Int128 power = 1;
   for (int i = 0; i < exponent; ++i) power = cappedProduct(power, base);
   return power;
 }
@@ -94,19 +94,19 @@ class NumberReader {
     }
     std::string plain = replaced(withPlainSpaces(text_), kCurlyApostrophe, '\'');
     for (const std::string_view times : kTimesSigns) plain = replaced(plain, times, '*');
-    const Wide value = sum(trimmed(plain));
+    const Int128 value = sum(trimmed(plain));
     if (value < bounds_.least || value > bounds_.most) refuseAsOutOfRange();
     return static_cast<std::uint64_t>(value);
   }
 
  private:
-  [[nodiscard]] Wide sum(std::string_view rest) const {
-    Wide total = 0;
+  [[nodiscard]] Int128 sum(std::string_view rest) const {
+    Int128 total = 0;
     do {
       const bool negative = rest.starts_with('-');
       if (negative || rest.starts_with('+')) rest.remove_prefix(1);
       const std::size_t end = endOfTerm(rest);
-      const Wide value = term(trimmed(rest.substr(0, end)));
+      const Int128 value = term(trimmed(rest.substr(0, end)));
       if (value >= kCeiling) refuseAsOutOfRange();
       total += negative ? -value : value;
       rest.remove_prefix(end);
@@ -114,7 +114,7 @@ class NumberReader {
     return total;
   }
 
-  [[nodiscard]] Wide term(std::string_view text) const {
+  [[nodiscard]] Int128 term(std::string_view text) const {
     if (const std::size_t times = text.find('*'); times != kNowhere) {
       return product(trimmed(text.substr(0, times)), trimmed(text.substr(times + 1)));
     }
@@ -128,7 +128,7 @@ class NumberReader {
     return wholeValue(decimal);
   }
 
-  [[nodiscard]] Wide product(std::string_view factor, std::string_view powerOfTen) const {
+  [[nodiscard]] Int128 product(std::string_view factor, std::string_view powerOfTen) const {
     if (!powerOfTen.starts_with("10^")) refuseAsNoNumber();
     if (factor.find_first_not_of(kMantissaCharacters) != kNowhere) refuseAsNoNumber();
     Decimal decimal = mantissa(factor, true);
@@ -136,7 +136,7 @@ class NumberReader {
     return wholeValue(decimal);
   }
 
-  [[nodiscard]] Wide power(std::string_view base, std::string_view exponentText) const {
+  [[nodiscard]] Int128 power(std::string_view base, std::string_view exponentText) const {
     if (!isDigits(base)) refuseAsNoNumber();
     const int times = exponent(exponentText);
     if (times < 0) refuse("is not a whole number");
@@ -190,7 +190,7 @@ class NumberReader {
     return *digits;
   }
 
-  [[nodiscard]] Wide wholeValue(Decimal decimal) const {
+  [[nodiscard]] Int128 wholeValue(Decimal decimal) const {
     for (; decimal.exponent < 0 && !decimal.digits.empty(); ++decimal.exponent) {
       if (decimal.digits.back() != '0') refuse("is not a whole number");
       decimal.digits.pop_back();

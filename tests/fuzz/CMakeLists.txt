@@ -9,7 +9,8 @@ function(bbppi_add_fuzzer name)
   add_executable(${name} ${name}.cpp ${sources})
   set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   target_compile_options(${name} PRIVATE ${sanitizers} -O1 -g -D_GLIBCXX_ASSERTIONS)
-  target_link_options(${name} PRIVATE ${sanitizers})
+  # A library is one object, with its own copies of those sources. The first definition wins.
+  target_link_options(${name} PRIVATE ${sanitizers} LINKER:--allow-multiple-definition)
   target_link_libraries(${name} PRIVATE bbppi_options Boost::headers fmt::fmt)
 endfunction()
 

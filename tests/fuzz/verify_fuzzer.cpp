@@ -1,4 +1,4 @@
-// Any file is either refused with a printable message, or gives digits that a run can check.
+// Any file is either refused with a printable message, or gives digits or positions within bounds.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -9,6 +9,7 @@
 
 #include "bbp/util/text.h"
 #include "bbp/verify/formats/detect.h"
+#include "bbp/verify/formats/position_list.h"
 
 namespace {
 
@@ -56,6 +57,16 @@ void check(const std::string& path, const bbp::formats::ReadOptions& options) {
   }
 }
 
+void checkAsList(const std::string& path) {
+  try {
+    for (const std::uint64_t position : bbp::formats::readPositionList(path, bbp::kMaxPosition)) {
+      require(position >= 1 && position <= bbp::kMaxPosition);
+    }
+  } catch (const std::runtime_error& error) {
+    requirePrintable(error.what());
+  }
+}
+
 }  // namespace
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -67,6 +78,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (size % 7 == 0) options.columns = {{1, 2, 3}, {5, 0}};
   if (size % 7 == 1) options.from = 1000;
   if (size % 5 == 0) options.upTo = 20;
-  check("/proc/self/fd/" + std::to_string(file), options);
+  const std::string path = "/proc/self/fd/" + std::to_string(file);
+  check(path, options);
+  checkAsList(path);
   return 0;
 }
