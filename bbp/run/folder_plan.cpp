@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <set>
@@ -108,7 +109,12 @@ void cutBack(const FolderPlan& plan, const std::string& path) {
     addFile(name, kept.back());
   }
   if (!kept.empty()) return file.save(kept.front());
-  for (const std::string& each : {followLinks(path) + kPreviousEnding, path}) {
+  const std::array both{followLinks(path) + kPreviousEnding, path};
+  // Left alone, a damaged one of the two would hold up every merge.
+  for (const std::string& each : both) {
+    if (!isIntact(each)) setAside(each);
+  }
+  for (const std::string& each : both) {
     if (holdsNothing(each)) std::filesystem::remove(each);
   }
 }

@@ -142,6 +142,19 @@ TEST_F(PlannedRun, ANewCutKeepsAllWorkAndRedoesLostAndDamagedParts) {
   EXPECT_THAT(merge().err, testing::Not(HasSubstr("given again")));
 }
 
+TEST_F(PlannedRun, ANewCutSetsAsideADamagedFileWhoseOtherCopyHoldsNoWork) {
+  plan("--digit 1e6 --parts 2 --verify");
+  const std::vector<std::string> names = unfinished();
+  const std::vector<std::string> damaged{pathOf(names[0]), pathOf(names[1] + ".previous")};
+  std::filesystem::copy(pathOf(names[0]), pathOf(names[0] + ".previous"));
+  const std::string cut = test::contentsOf(pathOf(names[0])).substr(0, 50);
+  for (const std::string& path : damaged) test::writeFile(path, cut);
+  plan("--parts 3");
+  for (const std::string& path : damaged) EXPECT_EQ(test::contentsOf(path + ".damaged"), cut);
+  EXPECT_EQ(finishAll().size(), 6U);
+  expectVerified();
+}
+
 TEST_F(PlannedRun, AStragglerThatComesBackLateStillFits) {
   plan("--digit 1e6 --parts 2 --verify");
   const std::string straggler = unfinished()[1];
