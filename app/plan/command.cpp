@@ -57,16 +57,6 @@ std::optional<RunOptions> readNamedRun(const Arguments& arguments) {
   return arguments.has("digit") ? std::optional(readRunOptions(arguments)) : std::nullopt;
 }
 
-// A damaged file is work to do again. Any other that does not belong stops the plan.
-std::vector<std::string> damagedAmong(const std::vector<RejectedFile>& files) {
-  std::vector<std::string> paths;
-  for (const RejectedFile& file : files) {
-    if (!file.damaged) throw std::runtime_error(file.reason);
-    paths.push_back(file.path);
-  }
-  return paths;
-}
-
 void warnOfFiles(const FolderPlan& plan) {
   if (!plan.damaged.empty()) {
     writeWarning(printable("damaged, and renamed to end in .damaged: " + listed(plan.damaged)));

@@ -96,7 +96,12 @@ ExitCode repairCommand(const Invocation& invocation) {
   const DeviceRequest devices = readDevices(arguments);
   const bool quiet = arguments.has("quiet");
   StoredRun run;
-  prepareOnRankZero([&] { run = loadAndWarn(arguments.files(), quiet); });
+  prepareOnRankZero([&] {
+    run = loadAndWarn(arguments.files(), quiet, Extent::kWholeRun, BadFiles::kList);
+    for (const std::string& path : damagedAmong(run.rejected)) {
+      writeWarning(printable(path + " is damaged and left out: afterwards, run bbppi plan"));
+    }
+  });
 
   ProgressDisplay display(std::cerr, terminalColumns());
   return leadJob(devices, display, quiet, [&](mpi::RunJob& job) {

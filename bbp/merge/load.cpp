@@ -311,6 +311,15 @@ class Loader {
 
 }  // namespace
 
+std::vector<std::string> damagedAmong(const std::vector<RejectedFile>& files) {
+  std::vector<std::string> paths;
+  for (const RejectedFile& file : files) {
+    if (!file.damaged) throw std::runtime_error(file.reason);
+    paths.push_back(file.path);
+  }
+  return paths;
+}
+
 StoredRun loadStoredRun(std::span<const std::string> paths, Extent extent, BadFiles badFiles) {
   const std::map<std::string, bool> found = filesIn(paths);
   std::vector<Loader::File> files(found.begin(), found.end());

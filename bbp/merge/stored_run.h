@@ -112,6 +112,9 @@ enum class BadFiles : std::uint8_t {
 StoredRun loadStoredRun(std::span<const std::string> paths, Extent extent = Extent::kWholeRun,
                         BadFiles badFiles = BadFiles::kRefuse);
 
+// A damaged file is only work to do again. Throws std::runtime_error for any other of `files`.
+std::vector<std::string> damagedAmong(const std::vector<RejectedFile>& files);
+
 class NoCheckpoint : public std::runtime_error {
  public:
   NoCheckpoint(const std::string& message, std::vector<RejectedFile> files)

@@ -48,7 +48,7 @@ Repair repairFiles(StoredRun run, Arithmetic arithmetic,
       if (result.rangesRepaired > 0) repair.repaired[path] += result.rangesRepaired;
       if (result.stopped || result.rangesRepaired > 0) break;  // the suspects are others now
     }
-    repair.run = loadStoredRun(repair.run.sources);
+    repair.run = loadStoredRun(repair.run.sources, Extent::kWholeRun, BadFiles::kList);
   }
   return repair;
 }

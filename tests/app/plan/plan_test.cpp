@@ -26,6 +26,10 @@ void stopHalfway(RunState& state, const std::string& scratch) {
   sum.records = (half.first ? half.first : half.second).value().records;
 }
 
+void flipBit(RunState& state) {
+  state.first->records[0].share.sum += test::singleBit(20, state.first->spec.width);
+}
+
 struct PlannedRun : StoredRun {
   [[nodiscard]] Finished onFolder(const std::string& command) const {
     return bbppi(fmt::format("{} \"{}\"", command, parts));
@@ -243,9 +247,6 @@ TEST_F(PlannedRun, StatusTakesSeveralFoldersAndGoesByMostOfTheirFiles) {
 TEST_F(PlannedRun, OneCommandFindsAFaultThatPointsNowhereAndNamesTheHost) {
   plan("--digit 1e6 --parts 12 --verify");
   const std::vector<std::string> names = finishAll();
-  const auto flipBit = [](RunState& state) {
-    state.first->records[0].share.sum += test::singleBit(20, state.first->spec.width);
-  };
   const std::map<int, void (*)(RunState&)> faults = {{10, flipBit}, {7, falsify}};
   for (const auto& [part, fault] : faults) {
     copyChanged(names.at(std::size_t(part)), names.at(std::size_t(part)), fault);
@@ -262,6 +263,21 @@ TEST_F(PlannedRun, OneCommandFindsAFaultThatPointsNowhereAndNamesTheHost) {
   const json again = json::parse(onFolder("repair --backend cpu --json").out);
   EXPECT_EQ(again["ranges"], 0);
   EXPECT_EQ(again["wrong_hosts"], (json{"n10", "n7"}));
+}
+
+TEST_F(PlannedRun, ADamagedFileDoesNotHoldUpTheRepairThatAPlanWaitsFor) {
+  plan("--digit 1e6 --parts 2 --verify");
+  const std::vector<std::string> names = unfinished();
+  for (const std::string& name : {names[0], names[1]}) finish(name);
+  copyChanged(names[1], names[1], flipBit);
+  test::writeFile(pathOf(names[2]), "bbppi-checkpoint 3\n");
+  expectFailure(onFolder("plan --parts 1"), 3, "bbppi repair");
+  const Finished repair = onFolder("repair --backend cpu");
+  EXPECT_EQ(repair.code, 0) << repair;
+  EXPECT_THAT(repair.err, HasSubstr(names[2] + " is damaged"));
+  plan("--parts 1");
+  finishAll();
+  expectVerified();
 }
 
 TEST_F(PlannedRun, AnAuditOfOneHostFindsWhatItForgedWithTheTwin) {
