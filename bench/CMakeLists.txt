@@ -15,8 +15,8 @@ if(NOT BBPPI_HAVE_CUDA)
 endif()
 
 find_package(benchmark REQUIRED)
-add_executable(bbppi_bench squaring.cpp stages.cpp)
-target_link_libraries(bbppi_bench PRIVATE bbppi_options bbp_benchmarks benchmark::benchmark_main
+add_executable(bbppi_bench hashes.cpp squaring.cpp stages.cpp)
+target_link_libraries(bbppi_bench PRIVATE bbppi_options bbp_benchmarks bbp_run benchmark::benchmark_main
                                           CUDA::cudart_static)
 add_executable(bbppi_reading reading.cpp)
 target_link_libraries(bbppi_reading PRIVATE bbppi_options bbp_formats benchmark::benchmark_main)
