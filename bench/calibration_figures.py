@@ -8,10 +8,9 @@ import argparse
 import json
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
-from measure import Figures, kept_or_measured, output_of
+from measure import Figures, kept_or_measured, wall_seconds
 from tables import fill_markers, number, table
 
 PAGE = Path(__file__).parent.parent / "docs/calibration.md"
@@ -21,9 +20,9 @@ POSITIONS = ("1e11", "1e12", "1e13")
 
 
 def timed(program: str, *options: str) -> Figures:
-    start = time.monotonic()
-    report: Figures = json.loads(output_of([program, *options, "--json"]))
-    return report | {"wall": time.monotonic() - start}
+    seconds, text = wall_seconds([program, *options, "--json"])
+    report: Figures = json.loads(text)
+    return report | {"wall": seconds}
 
 
 def measure(program: str) -> Figures:

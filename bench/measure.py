@@ -188,7 +188,9 @@ class Bench:
 
     def benchmarks(self) -> Figures:
         program = self.build / "bench/bbppi_bench"
-        rows = json.loads(output_of([str(program), "--benchmark_format=json"]))["benchmarks"]
+        # costOfHash belongs to the section on files of digits, which is written by hand.
+        command = [str(program), "--benchmark_format=json", "--benchmark_filter=-costOfHash"]
+        rows = json.loads(output_of(command))["benchmarks"]
         return {
             row["run_name"].split("/iterations")[0]: row
             for row in rows
