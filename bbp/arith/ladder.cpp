@@ -143,8 +143,9 @@ std::optional<Ladder> onePowerLadder(Square square, Range moduli, i64 least, i64
   while ((least >> ladder.steps) + radixBits < 0 || (greatest >> ladder.steps) + radixBits > bits) {
     if (++ladder.steps == 63) return std::nullopt;
   }
-  if (ladder.window == 1) {
-    ladder.sharedSteps = larger(0, ladder.steps - bitWidth(static_cast<u64>(least ^ greatest)));
+  if (ladder.window <= 2) {
+    const int alike = larger(0, ladder.steps - bitWidth(static_cast<u64>(least ^ greatest)));
+    ladder.sharedSteps = alike / kSharedStride * kSharedStride;
     ladder.sharedBits = static_cast<u64>(least);
   }
   return ladder;

@@ -12,6 +12,9 @@ namespace bbp {
 
 inline constexpr int kWidestWindow = 4;
 
+// Shared steps are taken this many at a time: a GPU copies registers at each turn of a loop.
+inline constexpr int kSharedStride = 4;
+
 // In doubles, or one of Montgomery's squares: a GPU's from squares.h, or a CPU's with 128 bits.
 enum class Square : u8 { kDoubles, kHalves, kFolded, kSigned, kWide };
 
@@ -34,8 +37,8 @@ struct Ladder {
   Reduction reduction = Reduction::kLazy;
   Square square = Square::kDoubles;
 
-  // With a window of 1: so many of the first steps take their bits from here, being the same for
-  // all exponents. A 0 then costs nothing.
+  // With a window of 1 or 2: so many of the first steps take their bits from here, being the same
+  // for all exponents. They are a multiple of kSharedStride.
   int sharedSteps = 0;
   u64 sharedBits = 0;
 };
@@ -67,7 +70,23 @@ BBP_INLINE Residues climb(const Rungs& rungs, Residues x, int steps) {
   return x;
 }
 
-// The same with any window, in the least code.
+// The same after the shared steps, for which rungs.shifted(x, bits) is x * 2^bits.
+template <int kWindow, class Rungs, class Residues>
+BBP_INLINE Residues climbSharing(const Rungs& rungs, Residues x, const Ladder& ladder) {
+  const int own = ladder.steps - ladder.sharedSteps;
+  BBP_UNROLL(1)
+  for (int at = ladder.steps - kSharedStride; at >= own; at -= kSharedStride) {
+    const u32 bits = low32(ladder.sharedBits >> at);
+    BBP_UNROLL(4)
+    for (int i = kSharedStride - 1; i >= 0; --i) {
+      x = rungs.square(x);
+      if (i % kWindow == 0) x = rungs.shifted(x, bits >> i & ((1U << kWindow) - 1));
+    }
+  }
+  return climb<kWindow>(rungs, x, own);
+}
+
+// As climb(), with any window, in the least code.
 template <class Rungs, class Residues>
 BBP_INLINE Residues climbCompactly(const Rungs& rungs, Residues x, int steps, int window) {
   BBP_UNROLL(1)

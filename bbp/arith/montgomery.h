@@ -273,6 +273,11 @@ class MontgomeryModuli {
       x.lane[k] = squares[k].shifted(x.lane[k], low32(exponents[k] >> at) & mask);
       return x;
     }
+
+    [[nodiscard]] BBP_INLINE Value shifted(Value x, u32 bits) const {
+      BBP_FOR_LANES(k, K) x.lane[k] = squares[k].shifted(x.lane[k], bits);
+      return x;
+    }
   };
 
   // The ladder's window is from kLeastWindow to kMostWindow.
@@ -301,18 +306,9 @@ class MontgomeryModuli {
         if (ladder.window == 3) return climb<3>(rungs, x, ladder.steps);
       }
       if constexpr (kMostWindow >= 2) {
-        if (kLeastWindow == 2 || ladder.window == 2) return climb<2>(rungs, x, ladder.steps);
+        if (kLeastWindow == 2 || ladder.window == 2) return climbSharing<2>(rungs, x, ladder);
       }
-      const int own = ladder.steps - ladder.sharedSteps;
-      BBP_UNROLL(2)
-      for (int at = ladder.steps - 1; at >= own; --at) {
-        x = rungs.square(x);
-        if ((ladder.sharedBits >> at & 1) != 0) {
-          asm volatile("");  // a branch, where the compiler would rather select
-          BBP_FOR_LANES(k, K) x.lane[k] = rungs.squares[k].shifted(x.lane[k], 1);
-        }
-      }
-      return climb<1>(rungs, x, own);
+      return climbSharing<1>(rungs, x, ladder);
     }
   }
 

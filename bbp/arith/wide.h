@@ -57,7 +57,13 @@ BBP_INLINE Wide squareWide(u64 a) {
 
 BBP_INLINE u64 multiplyHigh(u64 a, u64 b) { return multiplyWide(a, b).high; }
 
-BBP_INLINE u32 multiplyHigh32(u32 a, u32 b) { return high32(u64{a} * b); }
+BBP_INLINE u32 multiplyHigh32(u32 a, u32 b) {
+#ifdef __CUDA_ARCH__
+  return __umulhi(a, b);
+#else
+  return high32(u64{a} * b);
+#endif
+}
 
 // a * b + c modulo 2^64, in one instruction.
 BBP_INLINE u64 multiplyAdd32(u32 a, u32 b, u64 c) {

@@ -29,7 +29,8 @@ u32 halfTurnsForDoubles(u64 exponent, Range primes) {
 HalfTurns halfTurnsForMontgomery(Square square, u64 exponent, Range primes) {
   const u64 leastHalf = primes.low / 2;
   const u64 greatestHalf = (primes.high - 1) / 2;
-  const auto cost = [](const Ladder& ladder) { return 10 * ladder.steps - ladder.sharedSteps; };
+  // A shared step saves about a sixteenth.
+  const auto cost = [](const Ladder& ladder) { return 16 * ladder.steps - ladder.sharedSteps; };
   std::optional<HalfTurns> best;
   const auto consider = [&](u32 count) {
     const auto ladder =

@@ -5,11 +5,12 @@
 // GPUs have few.
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <numeric>
 #include <vector>
 
-#include "bbp/arith/wide.h"
+#include "bbp/arith/squares.h"
 #include "bbp/sieve/wheel.h"
 
 namespace bbp {
@@ -28,41 +29,68 @@ inline std::vector<u8> cofactorGaps() {
   return gaps;
 }
 
+// For x < 2^31, in fewer instructions than the compiler's division. The factor is too large by less
+// than 1, which adds less than 1 / kDivisor.
+template <u32 kDivisor>
+BBP_INLINE u32 quotientOf31Bits(u32 x) {
+  constexpr int kShift = static_cast<int>(std::bit_width(kDivisor)) - 1;
+  constexpr auto kFactor = static_cast<u32>((u64{1} << (32 + kShift)) / kDivisor + 1);
+  return multiplyHigh32(x, kFactor) >> kShift;
+}
+
+// The first odd number of a range, as turns * kCofactorWheel + rest.
+struct OddStart {
+  u32 lowOfTurns;
+  u32 rest;
+  float roughTurns;
+  float halfRest;
+
+  static OddStart of(u64 low) {
+    const u64 turns = (low | 1) / kCofactorWheel;
+    const u32 rest = low32((low | 1) % kCofactorWheel);
+    return {low32(turns), rest, static_cast<float>(turns), static_cast<float>(rest) / 2};
+  }
+};
+
+// The place of a multiple counts the odd numbers from the start to it.
 class FarMultiples {
  public:
-  // Stands before the first multiple from `low` on. The prime is below 2^31, `low` below 2^62, and
-  // their quotient below 2^46.
+  // Stands before the first multiple. The prime is below 2^31, the start below 2^62, and their
+  // quotient below 2^46.
   //
-  // Two quotients from floats come within a few units, given that the prime is above 2^21. The
-  // loops make the result exact whatever the floats gave.
-  BBP_INLINE FarMultiples(u64 low, u32 prime) : twice_(2 * prime) {
-    const float reciprocal = roughReciprocal(static_cast<float>(prime));
-    const auto turns =
-        static_cast<u32>(static_cast<float>(low) * (1.0F / kCofactorWheel) * reciprocal);
-    // Below 2^41 + 2^46 in size.
-    const auto rest = static_cast<i64>(low - u64{turns} * prime * kCofactorWheel);
-    int cofactor =
-        static_cast<int>(static_cast<float>(static_cast<int>(rest >> 16)) * 0x1p16F * reciprocal);
-    cofactor = (cofactor - 1) | 1;
-    offset_ = i64{cofactor} * static_cast<int>(prime) - rest;
-    for (; offset_ >= 0; cofactor -= 2) offset_ -= twice_;
-    for (; offset_ + twice_ < 0; cofactor += 2) offset_ += twice_;
-    index_ = (static_cast<u32>(cofactor) + (kCofactorWheel << 16)) / 2 % kOddCofactors;
+  // Each quotient from floats is off by under 2^-21 of its size. So `turnsLeft` is within
+  // prime / 2 + 2^27 of 0, and the first `place` within 2^24 of its range: low words are enough.
+  BBP_INLINE FarMultiples(const OddStart& start, u32 prime) : prime_(prime) {
+    const float reciprocal = roughReciprocal(static_cast<float>(static_cast<int>(prime)));
+    const auto turns = static_cast<u32>(::rintf(start.roughTurns * reciprocal));
+    const u32 turnsLeft = start.lowOfTurns - turns * prime;
+    const float left =
+        ::fmaf(static_cast<float>(static_cast<int>(turnsLeft)), kOddCofactors, start.halfRest);
+    auto index = static_cast<u32>(static_cast<int>(::rintf(left * reciprocal)));
+    u32 place = index * prime + (prime / 2 - start.rest / 2) - turnsLeft * kOddCofactors;
+    while (place >= prime) {
+      const u32 step = place < 3U << 30 ? ~0U : 1;
+      index += step;
+      place += step * prime;
+    }
+    place_ = ofWords(-1, static_cast<int>(place - prime));
+    index += (kOddCofactors << 12) - 1;  // which makes it positive
+    index_ = index - quotientOf31Bits<kOddCofactors>(index) * kOddCofactors;
   }
 
-  // The offset from `low` of the next one. `gaps` is cofactorGaps().
+  // The place of the next one. `gaps` is cofactorGaps().
   BBP_INLINE u64 next(const u8* gaps) {
     const u32 gap = gaps[index_];
     index_ += gap;
     index_ = smaller(index_, index_ - kOddCofactors);
-    offset_ += static_cast<i64>(u64{gap} * twice_);
-    return static_cast<u64>(offset_);
+    place_ = wideProduct(static_cast<int>(gap), static_cast<int>(prime_), place_);
+    return static_cast<u64>(place_);
   }
 
  private:
-  u32 twice_;
-  u32 index_;   // the cofactor, modulo kCofactorWheel, is 2 * index_ + 1
-  i64 offset_;  // of its multiple
+  u32 prime_;
+  u32 index_;  // the cofactor, modulo kCofactorWheel, is 2 * index_ + 1
+  i64 place_;  // of its multiple
 };
 
 }  // namespace bbp

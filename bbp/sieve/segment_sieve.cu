@@ -139,31 +139,53 @@ __device__ void markByWarps(const Segment& segment, const SievingPrimes& primes)
   }
 }
 
+// A thread takes two primes at a time, or it would wait for them longer than it marks. Past the
+// last prime it repeats that one.
 __device__ void markByThreads(const Segment& segment, const SievingPrimes& primes) {
-  const u32 end = segment.tiles * kTileCandidates;
+  constexpr u32 kAtOnce = 2;
+  u32 end = segment.tiles * kTileCandidates;
+  asm("" : "+r"(end));  // or it is worked out again for every prime
   u32 index = primes.warpEnd + threadIdx.x;
   if (index >= primes.end) return;
-  SievingPrime next = primes.primes[index];
-  while (index < primes.end) {
-    const SievingPrime own = next;
-    index += blockDim.x;
-    if (index < primes.end) next = primes.primes[index];  // on its way while these are marked
-#pragma unroll 1
-    for (u32 candidate = own.firstMultiple(segment.base); candidate < end; candidate += own.prime) {
-      mark(segment.address + 4 * wordOf(candidate), maskOf(candidate));
+  std::array<SievingPrime, kAtOnce> next;
+  const auto load = [&] {
+#pragma unroll
+    for (u32 i = 0; i < kAtOnce; ++i) {
+      next[i] = primes.primes[smaller(index + i * blockDim.x, primes.end - 1)];
     }
-  }
+  };
+  load();
+#pragma unroll 1
+  do {
+    std::array<u32, kAtOnce> steps;
+    std::array<u32, kAtOnce> firsts;
+#pragma unroll
+    for (u32 i = 0; i < kAtOnce; ++i) {
+      steps[i] = next[i].prime;
+      firsts[i] = next[i].firstMultiple(segment.base);
+    }
+    index += kAtOnce * blockDim.x;
+    load();  // on their way while these are marked
+#pragma unroll
+    for (u32 i = 0; i < kAtOnce; ++i) {
+#pragma unroll 1
+      for (u32 candidate = firsts[i]; candidate < end; candidate += steps[i]) {
+        mark(segment.address + 4 * wordOf(candidate), maskOf(candidate));
+      }
+    }
+  } while (index < primes.end);
 }
 
 // A warp takes one bucket at a time. Returns whether one of this warp's was full.
-__device__ bool markFromBuckets(const Segment& segment, const Buckets& buckets, u32 index) {
+__device__ bool markFromBuckets(const Segment& segment, const Buckets& buckets, u32 index,
+                                u32 segments) {
   const u32 address = segment.address - index / kWheelClasses * segment.tiles * kTileBytes;
   const auto markOne = [&](u32 candidate) {
     mark(address + 4 * wordOf(candidate), maskOf(candidate));
   };
   bool full = false;
   for (u32 block = threadIdx.x / kWarp; block < buckets.blocks; block += blockDim.x / kWarp) {
-    const u32 bucket = index * buckets.blocks + block;
+    const u32 bucket = block * segments + index;
     full = full || buckets.sizes[bucket] > buckets.capacity;
     const u32 size = smaller(buckets.sizes[bucket], buckets.capacity);
     const u32* marks = buckets.marks + bucket * buckets.capacity;
@@ -281,7 +303,7 @@ __global__ BBP_SIEVE_BOUNDS void sieveSegments(const __grid_constant__ SieveGrid
     __syncthreads();
     markByWarps(segment, primes);
     markByThreads(segment, primes);
-    const bool full = markFromBuckets(segment, primes.buckets, index);
+    const bool full = markFromBuckets(segment, primes.buckets, index, grid.segments());
     if (__syncthreads_or(full) != 0) {
       markFromSpilled(segment, primes.buckets.spilled + index * grid.segmentWords());
     }

@@ -61,7 +61,7 @@ TEST(HostPrimes, MillerRabinIsNotFooled) {
 TEST(Wheel, FindsTheFirstMultiple) {
   std::mt19937_64 random(1);
   for (int i = 0; i < 20'000; ++i) {
-    u64 prime = 11 + (random() >> 34 >> random() % 30);
+    u64 prime = i % 16 < 2 ? (u64{1} << 30) - 35 : 11 + (random() >> 34 >> random() % 30);
     while (!isPrime(prime)) ++prime;
     const u64 base = i % 8 == 0 ? (u64{1} << 62) - 1 : random() >> 2 >> random() % 62;
     const u64 index = SievingPrime::of(low32(prime)).firstMultiple(base);
@@ -79,11 +79,21 @@ TEST(FarMultiples, AreThoseWhoseCofactorHasNoSmallFactor) {
     const u64 farthest = prime >> 16 == 0 ? prime << 46 : u64{1} << 62;
     u64 low = farthest - 1 - (i % 8 == 0 ? 0 : random() % farthest);
     if (i % 3 == 0) low = (low >> random() % 14) / prime * prime + random() % 2;
-    FarMultiples multiples(low, low32(prime));
+    FarMultiples multiples(OddStart::of(low), low32(prime));
     for (u64 cofactor = divideUp(low, prime), found = 0; found < 5; ++cofactor) {
       if (std::gcd(cofactor, u64{kCofactorWheel}) != 1) continue;
-      ASSERT_EQ(multiples.next(gaps.data()), cofactor * prime - low) << prime << " from " << low;
+      ASSERT_EQ(multiples.next(gaps.data()), (cofactor * prime - low) / 2)
+          << prime << " from " << low;
       ++found;
+    }
+  }
+}
+
+TEST(FarMultiples, QuotientsAreExactAtBothEndsOfTheirRange) {
+  for (u32 i = 0; i < 100'000; ++i) {
+    for (const u32 x : {i, (1U << 31) - 1 - i}) {
+      ASSERT_EQ(quotientOf31Bits<kWheel / 2>(x), x / (kWheel / 2));
+      ASSERT_EQ(quotientOf31Bits<kOddCofactors>(x), x / kOddCofactors);
     }
   }
 }
