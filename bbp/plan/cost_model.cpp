@@ -64,7 +64,7 @@ double operationsByPrime(const SumSpec& spec, double p) {
     if (reach > tableReach) each += walkOperations(spec, p, tableReach);
   }
   // What the sieve adds beside the sums. It grows once sieving primes need buckets.
-  const double sieve = 45 + 16 * std::max(0.0, std::log2(p) - 45);
+  const double sieve = 45 + 12 * std::max(0.0, std::log2(p) - 45);
   // A hash adds a fraction for each prime, and a term for each odd number.
   double hash = spec.hash ? 40 / std::log(p + 2) + 3 : 0;
   if (spec.drawnPrime != 0) {
