@@ -15,8 +15,8 @@ constexpr u32 kTableWords = kGapWords + divideUp(kOddsOfWheel, 4U);
 __global__ BBP_SIEVE_BOUNDS void fillBuckets(const __grid_constant__ SieveGrid grid, OddStart start,
                                              const u32* primes, u32 count, const u32* gapWords,
                                              Buckets buckets, u32 rowFraction, u32 places) {
-  extern __shared__ u32 words[];
-  u32 address = low32(__cvta_generic_to_shared(words));
+  extern __shared__ u32 tables[];
+  u32 address = low32(__cvta_generic_to_shared(tables));
   asm("" : "+r"(address));  // or it is worked out again for every prime
   u32* const shared = static_cast<u32*>(__cvta_shared_to_generic(address));
   const u8* const gaps = reinterpret_cast<u8*>(shared);

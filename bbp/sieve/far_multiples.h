@@ -29,8 +29,8 @@ inline std::vector<u8> cofactorGaps() {
   return gaps;
 }
 
-// For x < 2^31, in fewer instructions than the compiler's division. The factor is too large by less
-// than 1, which adds less than 1 / kDivisor.
+// For x < 2^31, in fewer instructions than the compiler's division. The factor is too large by at
+// most 1, which adds less than 1 / kDivisor to the quotient.
 template <u32 kDivisor>
 BBP_INLINE u32 quotientOf31Bits(u32 x) {
   constexpr int kShift = static_cast<int>(std::bit_width(kDivisor)) - 1;

@@ -48,8 +48,7 @@ struct PrimeLists {
 // for each segment, so it counts in shared memory, and L2 gathers its stores into whole sectors.
 struct Buckets {
   u32* marks = nullptr;  // candidates of the class, counted from the first row
-  u32* sizes =
-      nullptr;  // like them, by block, so that a block stores to few pages; then by segment
+  u32* sizes = nullptr;  // both by block and then by segment, so a block stores to few pages
   // What a full bucket cannot take is marked here, in a bitmap of all segments. Whoever reads a
   // mark clears it.
   u32* spilled = nullptr;
