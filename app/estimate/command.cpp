@@ -42,8 +42,8 @@ std::vector<Option> optionsOfEstimate() {
                     "threads", "verify", "calibration"});
   options.push_back({"gpu-count", "N", "predict for N devices like this one (default 1)"});
   options.push_back({"parts", "N", "also predict one of N parts of each run"});
-  options.insert(options.end(),
-                 {kUpToOption, kColumnsOption, kFromOption, kJsonOption, kHelpOption});
+  options.insert(options.end(), {kUpToOption, kColumnsOption, kFromOption, kJsonOption,
+                                 kQuietOption, kHelpOption});
   return options;
 }
 

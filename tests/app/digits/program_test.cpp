@@ -179,7 +179,7 @@ TEST(Program, SurvivesLosingStandardError) {
 }
 
 TEST(Program, EstimatesARun) {
-  const Finished run = bbppi("estimate --digit 1e6 --gpu-count 4 --verify --json");
+  const Finished run = bbppi("estimate --digit 1e6 --gpu-count 4 --verify --json --quiet");
   ASSERT_EQ(run.code, 0) << run;
   const json report = json::parse(run.out);
   EXPECT_GT(report.at("seconds"), 0);
