@@ -12,7 +12,7 @@
 namespace bbp {
 
 // More terms spread a block's four products thinner, but need registers, and a start that grows
-// with their square. On an H200, 24 gain 1% at position 1e18 and lose 10% at 1e10.
+// with their square. On an H200, 24 gain 0.6% at position 1e14 and lose 10% at 1e10.
 inline constexpr u32 kBlockTerms = 16;
 inline constexpr u32 kFewestBlocks = kBlockTerms + 4;
 
